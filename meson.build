@@ -13,23 +13,33 @@ threads = dependency('threads')
 isl = dependency('isl')
 json = dependency('json-glib-1.0')
 
+version_argument = '-DTS_VERSION="@0@"'.format(meson.project_version())
+
+# This folder has the shape of the build folder, so that the programs find their files alike in both.
+home = get_option('libdir') / 'tessera'
+
 subdir('ir')
 subdir('engines')
 subdir('runtime')
-subdir('runtime/foreign')
 subdir('compiler')
-
-version_argument = '-DTS_VERSION="@0@"'.format(meson.project_version())
 
 # Declared here so that they land at the top of the build folder.
 tessera = executable('tessera', 'compiler/main.c',
   c_args: version_argument,
   dependencies: compiler,
+  install: true,
+  install_dir: home,
 )
-executable('tessera-fc', fc_sources, c_args: version_argument, dependencies: compiler)
+executable('tessera-fc', fc_sources,
+  c_args: version_argument,
+  dependencies: compiler,
+  install: true,
+  install_dir: home,
+)
 
 # Links, so that a new file in one of these folders counts at once.
-foreach folder : ['examples', 'explanations', 'gdb', 'machines', 'report', 'rules', 'stubs']
+data_folders = ['examples', 'explanations', 'gdb', 'machines', 'report', 'rules', 'stubs']
+foreach folder : data_folders
   custom_target(folder,
     output: folder,
     command: ['ln', '-sfnr', meson.project_source_root() / 'data' / folder, '@OUTPUT@'],
@@ -38,6 +48,7 @@ foreach folder : ['examples', 'explanations', 'gdb', 'machines', 'report', 'rule
 endforeach
 
 subdir('gui')
+subdir('data')
 
 check = dependency('check', required: get_option('tests'))
 if check.found()

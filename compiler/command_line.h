@@ -17,8 +17,10 @@ typedef enum TsCommand {
     TS_COMMAND_CALIBRATE = 1 << 10,
     TS_COMMAND_PROFILE = 1 << 11,
     TS_COMMAND_REPORT = 1 << 12,
-    TS_COMMAND_HELP = 1 << 13,
-    TS_COMMAND_VERSION = 1 << 14,
+    TS_COMMAND_LSP = 1 << 13,
+    TS_COMMAND_HELP = 1 << 14,
+    TS_COMMAND_VERSION = 1 << 15,
+    TS_COMMAND_WORDS = 1 << 16, /* --words-after, for shell completion */
 } TsCommand;
 
 typedef enum TsStatus {
@@ -92,7 +94,10 @@ typedef struct TsCommandLine {
     double latency;          /* these two overrule the machine's; 0 if not given */
     double bandwidth;
     bool writes_plan;
+    const char *graph_file; /* --dot */
+    bool evaluates;         /* --sequential */
     bool wants_json;
+    bool wants_sarif;
     TsVerifyRequest verify;
     TsRewriteRequest rewrite;
     TsProfileRequest profile;
@@ -105,8 +110,9 @@ typedef struct TsCommandLine {
     const char *trace_file;
     const char *output;
     const char *emit_folder;
-    const char *wrapper;       /* MPI's for Fortran */
-    const char *launcher;      /* NULL for the mpiexec that goes with the wrapper */
+    const char *wrapper;  /* MPI's for Fortran */
+    const char *launcher; /* NULL for the mpiexec that goes with the wrapper */
+    const char *host_file;
     TsNames compiler_flags;    /* for compiling and for linking */
     TsNames link_arguments;    /* files and flags, in the user's order */
     TsNames program_arguments; /* after -- */
@@ -115,6 +121,8 @@ typedef struct TsCommandLine {
 /* `arguments` ends with NULL and omits the program's name. Fails with a G_OPTION_ERROR. */
 TsCommandLine *ts_command_line_parse(TsArena *arena, const char *const *arguments, GError **error);
 const char *ts_command_line_help(void);
+/* The options of a command, or the commands if it is none; one to a line. */
+const char *ts_command_line_words_after(const char *command);
 /* With every default, and no files. */
 TsCommandLine *ts_command_line_new(TsArena *arena, TsCommand command);
 /* These read the option at `*cursor`, and move on to its value if that is a separate argument. The

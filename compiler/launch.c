@@ -1,12 +1,13 @@
 /* Calling mpiexec. */
 #include "compiler/launch.h"
 
-#include "compiler/child.h"
-#include "compiler/relay.h"
-#include "compiler/toolchain.h"
+#include "compiler/launcher.h"
+#include "compiler/system/child.h"
+#include "compiler/system/relay.h"
 #include "engines/distribution/distribution.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 TsLaunch ts_launch_new(const TsCommandLine *line, const TsSnapshot *snapshot,
                        const char *executable, const char *folder)
@@ -42,22 +43,22 @@ static bool give_input(const TsLaunch *launch, GError **error)
 
 int ts_launch(TsLaunch *launch, int rank_count, GError **error)
 {
-    const TsCommandLine *line = launch->line;
-    TsNames arguments = {0};
-    TS_PUSH(line->arena, &arguments,
-            line->launcher != NULL ? line->launcher : ts_toolchain_launcher(line->wrapper));
-    TS_PUSH(line->arena, &arguments, "-n");
-    TS_PUSH(line->arena, &arguments, ts_intern_printf("%d", rank_count));
-    TS_PUSH(line->arena, &arguments, launch->executable);
-    TS_FOR_EACH (argument, line->program_arguments) {
-        TS_PUSH(line->arena, &arguments, argument);
-    }
     if (g_getenv(TS_PROGRESS_VARIABLE) != NULL) {
         fprintf(stderr, TS_PROGRESS_PREFIX "%d rank%s\n", rank_count, rank_count == 1 ? "" : "s");
     }
+    /* The launcher stands between the ranks and the terminal on which they show progress. */
+    if (isatty(STDERR_FILENO)) {
+        g_setenv("TESSERA_TERMINAL", "1", TRUE);
+    }
     bool has_input = give_input(launch, error);
     launch->run_count++;
-    return has_input ? ts_child_run(arguments, error) : -1;
+    if (!has_input) {
+        return -1;
+    }
+    g_auto(GStrv) environment = ts_launcher_environment(launch->line, g_get_environ());
+    GPid child = ts_child_start(ts_launcher_command(launch->line, rank_count, launch->executable),
+                                (TsChildSetting){NULL, environment, -1, -1, true}, error);
+    return child != 0 ? ts_child_wait(child) : -1;
 }
 
 const char *ts_launch_input_digest(const TsLaunch *launch)

@@ -1,21 +1,28 @@
 /* The tessera command. */
-#include "compiler/debug/debug.h"
+#include "compiler/calibrate/calibrate.h"
 #include "compiler/explain/explain.h"
 #include "compiler/fix/fix.h"
-#include "compiler/machine/machine.h"
+#include "compiler/lsp/lsp.h"
 #include "compiler/output.h"
 #include "compiler/plan/plan.h"
-#include "compiler/profile/profile.h"
 #include "compiler/report/report.h"
 #include "compiler/rewrite/transform.h"
-#include "compiler/toolchain.h"
-#include "compiler/translate.h"
+#include "compiler/system/crash.h"
+#include "compiler/system/folders.h"
+#include "compiler/system/progress.h"
+#include "compiler/system/toolchain.h"
+#include "compiler/translate/translate.h"
 #include "compiler/verify/verify.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+enum {
+    HEAP_STEP_BYTES = 16 << 20,
+};
 
 /* The functions that return a status return -1 with an error. */
 
@@ -52,7 +59,16 @@ static int obey(TsArena *arena, char **arguments, GError **error)
     if (line == NULL) {
         return -1;
     }
+    if (line->command != TS_COMMAND_LSP) {
+        ts_progress_enable();
+    }
     switch (line->command) {
+    case TS_COMMAND_WORDS:
+        return print(ts_command_line_words_after(line->subject), error);
+    case TS_COMMAND_LSP:
+        return ts_lsp(line,
+                      (TsNames){(const char **)arguments + 2, (int)g_strv_length(arguments + 2), 0},
+                      error);
     case TS_COMMAND_HELP:
         return print(ts_command_line_help(), error);
     case TS_COMMAND_VERSION:
@@ -84,6 +100,9 @@ static int obey(TsArena *arena, char **arguments, GError **error)
 
 int main(int count G_GNUC_UNUSED, char **arguments)
 {
+    ts_crash_watch();
+    /* In small steps, the workers would spend a tenth of their time growing and trimming heaps. */
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
     g_autoptr(TsArena) arena = ts_arena_new();
     g_autoptr(GError) error = NULL;
     int status = obey(arena, arguments, &error);

@@ -1,37 +1,37 @@
 compiler_sources = files(
-  'bundle.c',
-  'child.c',
   'command_line.c',
-  'executable.c',
   'flags.c',
   'help.c',
-  'json.c',
   'json_builder.c',
   'launch.c',
+  'launcher.c',
+  'machine_file.c',
+  'options.c',
   'output.c',
   'own_options.c',
-  'paths.c',
   'plan_options.c',
-  'program.c',
   'project.c',
-  'relay.c',
   'render.c',
   'snapshot.c',
-  'toolchain.c',
-  'translate.c',
+  'trace.c',
   'workspace.c',
 )
-compiler_dependencies = [engines, json]
+compiler_dependencies = [engines, json, dependency('jsonrpc-glib-1.0', include_type: 'system'), dependency('gio-unix-2.0')]
 
-subdir('link')
+subdir('system')
+subdir('executable')
+subdir('translate')
+subdir('program')
 subdir('fc')
 subdir('verify')
 subdir('debug')
+subdir('equations')
 subdir('explain')
 subdir('fix')
 subdir('rewrite')
 subdir('live')
-subdir('machine')
+subdir('lsp')
+subdir('calibrate')
 subdir('plan')
 subdir('profile')
 subdir('report')
@@ -39,7 +39,7 @@ subdir('store')
 
 # Node programs are compiled by the gfortran that made the runtime's modules.
 fortran = meson.get_compiler('fortran')
-compiler_arguments = []
+compiler_arguments = [version_argument, '-DTS_MPI="@0@"'.format(mpi_identity)]
 if fortran.version().version_compare('<13') and fortran.has_argument('-mstore-max=128')
   compiler_arguments += '-DTS_NARROW_MOVES'
 endif

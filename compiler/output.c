@@ -1,8 +1,8 @@
 /* What a command writes: diagnostics, dumps and files, none of them over the user's sources. */
 #include "compiler/output.h"
 
-#include "compiler/json.h"
 #include "compiler/render.h"
+#include "compiler/trace.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -73,7 +73,7 @@ void ts_output_messages(const TsCommandLine *line, TsSnapshot *snapshot)
         print_prediction(snapshot, negligible_count);
     }
     int count = ts_snapshot_count(snapshot, TS_SEVERITY_OBSTACLE);
-    if (!shows_all && count > 0) {
+    if (!shows_all && !line->evaluates && count > 0) {
         const char *project = line->project_file;
         fprintf(stderr,
                 "tessera: %d obstacle%s to parallel speed; 'tessera check%s%s' explains %s\n",
@@ -140,7 +140,7 @@ static bool is_input(TsNames inputs, const struct stat *file)
 static bool is_named_like_source(const char *path)
 {
     return g_regex_match_simple(
-        "\\.(f|for|ftn|fpp|f77|f90|f95|f03|f08|hpf|inc|fh|h|c|stub|tessera)$", path,
+        "\\.(f|for|ftn|fpp|f77|f90|f95|f03|f08|hpf|inc|fh|h|c|stub|luc|tessera)$", path,
         G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 

@@ -1,7 +1,7 @@
 /* Tessera's own options that change the program, as objects and project files carry them. */
 #include "compiler/command_line.h"
 
-#include "compiler/paths.h"
+#include "compiler/system/paths.h"
 
 #include <string.h>
 
@@ -15,6 +15,12 @@ static const char *const automatic_options[] = {
     [TS_AUTOMATIC_NEVER] = "--no-auto",
     [TS_AUTOMATIC_WHERE_IT_GAINS] = "--auto",
     [TS_AUTOMATIC_ALWAYS] = "--auto=always",
+};
+
+static const char *const schedule_options[] = {
+    [TS_SCHEDULING_AUTO] = "--schedule=auto",
+    [TS_SCHEDULING_STATIC] = "--schedule=static",
+    [TS_SCHEDULING_DYNAMIC] = "--schedule=dynamic",
 };
 
 static const struct {
@@ -38,6 +44,9 @@ TsNames ts_command_line_own_options(const TsCommandLine *line)
     }
     if (line->options.automatic != TS_AUTOMATIC_WITHOUT_DIRECTIVES) {
         TS_PUSH(line->arena, &names, ts_intern(automatic_options[line->options.automatic]));
+    }
+    if (line->options.schedule != TS_SCHEDULING_AUTO) {
+        TS_PUSH(line->arena, &names, ts_intern(schedule_options[line->options.schedule]));
     }
     const TsOptimizations *optimizations = &line->options.optimizations;
     if (optimizations->wanted != 0) {
@@ -71,6 +80,12 @@ bool ts_options_set_own(TsArena *arena, TsOptions *options, const char *option)
     for (gsize index = TS_AUTOMATIC_NEVER; index < G_N_ELEMENTS(automatic_options); index++) {
         if (strcmp(option, automatic_options[index]) == 0) {
             options->automatic = (TsAutomatic)index;
+            return true;
+        }
+    }
+    for (gsize index = 0; index < G_N_ELEMENTS(schedule_options); index++) {
+        if (strcmp(option, schedule_options[index]) == 0) {
+            options->schedule = (TsScheduling)index;
             return true;
         }
     }

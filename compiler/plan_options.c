@@ -1,7 +1,7 @@
 /* The options that say what to plan for. */
 #include "compiler/command_line.h"
 
-#include "compiler/machine/machine.h"
+#include "compiler/machine_file.h"
 
 #include <string.h>
 

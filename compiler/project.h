@@ -2,11 +2,9 @@
  */
 #pragma once
 
-#include "compiler/program.h"
+#include "compiler/command_line.h"
 
 #define TS_PROJECT_SUFFIX ".tessera"
 
 /* Adds what the file lists to the command line. Fails with the file's name and line. */
 bool ts_project_read(TsCommandLine *line, const char *path, GError **error);
-/* Writes the project of a program, unless the user has taken the file over. */
-bool ts_project_write(const TsProgram *program, const char *path, GError **error);

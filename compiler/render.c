@@ -37,6 +37,11 @@ typedef struct Renderer {
  * moves `*cell` on by its width. */
 static gsize append_character(GString *out, const char *bytes, gsize length, int *cell)
 {
+    if (g_ascii_isprint(bytes[0])) {
+        g_string_append_c(out, bytes[0]);
+        (*cell)++;
+        return 1;
+    }
     if (bytes[0] == '\t') {
         int width = TAB_WIDTH - *cell % TAB_WIDTH;
         g_string_append_printf(out, "%*s", width, "");
@@ -153,7 +158,9 @@ static const char *colour_of(const Renderer *renderer, const Mark *mark)
 
 static void append_at(Renderer *renderer, int cell, const Mark *mark, const char *text)
 {
-    g_string_append_printf(renderer->out, "%*s", MAX(cell - renderer->cell, 0), "");
+    for (int blank = renderer->cell; blank < cell; blank++) {
+        g_string_append_c(renderer->out, ' ');
+    }
     renderer->cell = MAX(cell, renderer->cell) + (int)strlen(text);
     append_text(renderer, colour_of(renderer, mark), text, renderer->gutter + 3 + cell);
 }
@@ -180,7 +187,11 @@ static bool has_text(const Mark *mark)
 static void append_marks(Renderer *renderer, const Mark *marks, int count)
 {
     begin_row(renderer, 0);
-    for (int cell = 0; cell <= LONGEST_EXCERPT * TAB_WIDTH + 3; cell++) {
+    int end = 0;
+    for (int index = 0; index < count; index++) {
+        end = MAX(end, marks[index].end);
+    }
+    for (int cell = 0; cell < end; cell++) {
         const Mark *mark = mark_at(marks, count, cell);
         if (mark != NULL) {
             append_at(renderer, cell, mark, mark->is_primary ? "^" : "-");

@@ -316,3 +316,16 @@ const GArray *ts_snapshot_runs(const TsSnapshot *snapshot)
 {
     return snapshot->outcome->runs;
 }
+
+int ts_snapshot_characters(TsSnapshot *snapshot, const char *file, int line, gsize count)
+{
+    gsize length = 0;
+    const char *bytes = ts_snapshot_line(snapshot, file, line, &length);
+    if (bytes == NULL) {
+        return 0;
+    }
+    g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)MIN(count, length));
+    glong units = 0;
+    g_free(g_utf8_to_utf16(valid, -1, NULL, &units, NULL));
+    return (int)units;
+}

@@ -57,3 +57,5 @@ const void *ts_snapshot_value(const TsSnapshot *snapshot, TsFactKind kind, const
 TsFacts ts_snapshot_facts(TsSnapshot *snapshot, TsFactKind kind);
 /* Of TsRun: what this analysis had to compute. */
 const GArray *ts_snapshot_runs(const TsSnapshot *snapshot);
+/* How many UTF-16 units the first `count` bytes of that line make, as editors count columns. */
+int ts_snapshot_characters(TsSnapshot *snapshot, const char *file, int line, gsize count);

@@ -12,11 +12,6 @@ struct TsWorkspace {
     TsPool *pool;
 };
 
-typedef struct Request {
-    TsWorkspace *workspace;
-    TsGoal goal;
-} Request;
-
 TsWorkspace *ts_workspace_new(int worker_count, GError **error)
 {
     if (worker_count == 0) {
@@ -102,6 +97,10 @@ static void gather_goal(TsJob *job, void *data)
     /* A snapshot needs the texts and the places to locate diagnostics. */
     TsGoal goal = *(const TsGoal *)data | TS_INPUT(PLACE);
     need_in_each_file(job, TS_FACT_TEXT);
+    /* So the places are made early, for an internal error to name. */
+    if (ts_job_need(job, TS_FACT_OUTLINE, "") == NULL) {
+        return;
+    }
     for (const TsEngine *const *engine = ts_table(); *engine != NULL; engine++) {
         if ((goal >> (*engine)->output & 1) != 0) {
             need_all(job, *engine);
@@ -138,33 +137,10 @@ TsSnapshot *ts_workspace_analyse_forms(TsWorkspace *workspace, TsNames files)
     return outcome != NULL ? ts_snapshot_new(outcome) : NULL;
 }
 
-static void free_request(gpointer data)
+char *ts_workspace_progress(TsWorkspace *workspace)
 {
-    Request *request = data;
-    ts_workspace_unref(request->workspace);
-    g_free(request);
-}
-
-static void analyse_in_thread(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                              GCancellable *cancellable)
-{
-    const Request *request = data;
-    TsSnapshot *snapshot = ts_workspace_analyse(request->workspace, request->goal, cancellable);
-    g_task_return_pointer(task, snapshot,
-                          snapshot != NULL ? (GDestroyNotify)ts_snapshot_free : NULL);
-}
-
-void ts_workspace_analyse_async(TsWorkspace *workspace, TsGoal goal, GCancellable *cancellable,
-                                GAsyncReadyCallback callback, gpointer data)
-{
-    Request *request = g_new(Request, 1);
-    *request = (Request){ts_workspace_ref(workspace), goal};
-    g_autoptr(GTask) task = g_task_new(NULL, cancellable, callback, data);
-    g_task_set_task_data(task, request, free_request);
-    g_task_run_in_thread(task, analyse_in_thread);
-}
-
-TsSnapshot *ts_workspace_analyse_finish(GAsyncResult *result)
-{
-    return g_task_propagate_pointer(G_TASK(result), NULL);
+    int done = 0;
+    int known = 0;
+    ts_pool_count_jobs(workspace->pool, &done, &known);
+    return g_strdup_printf("analysing: %d of at least %d steps", done, known);
 }

@@ -30,8 +30,5 @@ void ts_workspace_set_buffer(TsWorkspace *workspace, const char *path, GBytes *t
 TsSnapshot *ts_workspace_analyse(TsWorkspace *workspace, TsGoal goal, GCancellable *cancellable);
 /* Goes as far as the forms of the units in these files. Returns NULL if it was cancelled. */
 TsSnapshot *ts_workspace_analyse_forms(TsWorkspace *workspace, TsNames files);
-/* Calls back in the caller's main context, and keeps the workspace alive until then. */
-void ts_workspace_analyse_async(TsWorkspace *workspace, TsGoal goal, GCancellable *cancellable,
-                                GAsyncReadyCallback callback, gpointer data);
-/* Returns NULL if it was cancelled. */
-TsSnapshot *ts_workspace_analyse_finish(GAsyncResult *result);
+/* How far the analyses under way have come. The caller frees it. */
+char *ts_workspace_progress(TsWorkspace *workspace);

@@ -1,7 +1,6 @@
 engine_sources = files(
   'job.c',
   'pool.c',
-  'report.c',
   'table.c',
   'table_check.c',
 )
@@ -9,6 +8,7 @@ engine_sources = files(
 subdir('parser')
 subdir('semantics')
 subdir('semantics/outside')
+subdir('equations')
 subdir('dependence')
 subdir('distribution')
 subdir('partition')
@@ -17,6 +17,7 @@ subdir('transform')
 subdir('vectorizer')
 subdir('sharing')
 subdir('codegen')
+subdir('report')
 subdir('cost')
 subdir('obstacles')
 subdir('profile')

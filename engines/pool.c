@@ -7,8 +7,17 @@
 #include "engines/table.h"
 #include "ir/given.h"
 
+#include <signal.h>
+#include <sys/resource.h>
+
+enum {
+    SIGNAL_STACK_BYTES = 1 << 17
+};
+
 /* Engines recurse over the user's nesting. Pages that are never touched cost nothing. */
 static const size_t worker_stack_size = (size_t)256 << 20;
+
+static _Thread_local const TsJob *present_job;
 
 void ts_pool_queue(TsPool *pool, GQueue *queue, TsJob *job)
 {
@@ -75,6 +84,8 @@ static void take_job(TsPool *pool, int worker)
 {
     bool is_ready = g_queue_is_empty(&pool->gathering);
     TsJob *job = g_queue_pop_head(is_ready ? &pool->ready : &pool->gathering);
+    present_job = job;
+    ts_present_span = (TsSpan){0};
     if (!ts_job_is_cancelled(job)) {
         if (is_ready) {
             run_job(pool, job, worker);
@@ -82,6 +93,7 @@ static void take_job(TsPool *pool, int worker)
             gather_job(pool, job);
         }
     }
+    present_job = NULL;
     job->computation->active_count--;
     if (job->computation->active_count == 0) {
         pthread_cond_broadcast(&pool->went_idle);
@@ -92,6 +104,9 @@ static void *work(void *data)
 {
     TsPool *pool = data;
     int worker = atomic_fetch_add(&pool->next_worker_number, 1);
+    char signal_stack[SIGNAL_STACK_BYTES]; /* a crash may be an overflow of the rest */
+    stack_t former;
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, &former);
     pthread_mutex_lock(&pool->lock);
     while (!pool->is_closing) {
         if (g_queue_is_empty(&pool->gathering) && g_queue_is_empty(&pool->ready)) {
@@ -101,12 +116,18 @@ static void *work(void *data)
         }
     }
     pthread_mutex_unlock(&pool->lock);
+    sigaltstack(&former, NULL);
     return NULL;
 }
 
 /* Starts as many as the system allows; returns the error number that stopped it, or 0. */
 static int start_workers(TsPool *pool, int wanted_count)
 {
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0) { /* most of it must be left for the facts */
+        wanted_count =
+            (int)CLAMP(space.rlim_cur / (4 * worker_stack_size), 1, (rlim_t)wanted_count);
+    }
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     int failure = pthread_attr_setstacksize(&attributes, worker_stack_size);
@@ -316,6 +337,40 @@ TsOutcome *ts_pool_compute(TsPool *pool, TsGoalFunction goal, void *data, GCance
 int ts_pool_fact_count(TsPool *pool)
 {
     return ts_store_count(pool->store);
+}
+
+void ts_pool_count_jobs(TsPool *pool, int *done, int *known)
+{
+    *done = *known = 0;
+    pthread_mutex_lock(&pool->lock);
+    for (guint index = 0; index < pool->computations->len; index++) {
+        const TsComputation *computation = pool->computations->pdata[index];
+        *done += (int)computation->runs->len;
+        *known += (int)g_hash_table_size(computation->jobs);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+/* It takes no lock, since the thread may hold it. */
+TsWhereabouts ts_pool_whereabouts(void)
+{
+    const TsJob *job = present_job;
+    if (job == NULL || job->engine == NULL) {
+        return (TsWhereabouts){0};
+    }
+    TsSpan span = ts_present_span;
+    if (span.anchor == NULL && job->engine->scope != TS_SCOPE_PROGRAM) {
+        span = (TsSpan){.anchor = job->name.key, .line = job->engine->scope == TS_SCOPE_FILE};
+    }
+    const TsJob *placing =
+        g_hash_table_lookup(job->computation->jobs, &(TsFactName){TS_FACT_PLACE, span.anchor});
+    if (placing != NULL && placing->is_done) {
+        const TsPlace *place = placing->fact->value;
+        return (TsWhereabouts){job->engine->name, place->file, place->line + span.line};
+    }
+    bool is_file =
+        g_hash_table_contains(job->computation->jobs, &(TsFactName){TS_FACT_TEXT, span.anchor});
+    return (TsWhereabouts){job->engine->name, is_file ? span.anchor : NULL, span.line};
 }
 
 void ts_outcome_free(TsOutcome *outcome)

@@ -54,3 +54,14 @@ TsOutcome *ts_pool_compute_part(TsPool *pool, TsGoalFunction goal, void *data,
                                 GCancellable *cancellable);
 /* How many facts the pool remembers. */
 int ts_pool_fact_count(TsPool *pool);
+/* Of the computations under way: the facts that have been made, and those asked for so far. */
+void ts_pool_count_jobs(TsPool *pool, int *done, int *known);
+
+/* What the calling thread works on, for the last words of a crash. NULL where it is not known. */
+typedef struct TsWhereabouts {
+    const char *engine;
+    const char *file;
+    int line;
+} TsWhereabouts;
+
+TsWhereabouts ts_pool_whereabouts(void);

@@ -14,6 +14,9 @@
     X(symbols) \
     X(form) \
     \
+    /* equations */ \
+    X(equations) \
+    \
     /* dependence */ \
     X(call_graph) \
     X(component) \

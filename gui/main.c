@@ -1,4 +1,5 @@
 /* The program that `tessera gui` starts. It takes that command's files and flags. */
+#include "compiler/system/crash.h"
 #include "gui/window.h"
 
 #include <stdio.h>
@@ -13,6 +14,7 @@ static void activate(GtkApplication *application, const TsNames *words)
 
 int main(int count, char **arguments)
 {
+    ts_crash_watch();
     g_set_prgname(TS_APPLICATION_ID);
     g_set_application_name("Tessera");
     if (!gtk_init_check()) {

@@ -37,9 +37,11 @@ gui_library = static_library('tessera-window',
   'model/drafts.c',
   'model/margins.c',
   'model/model.c',
+  'model/panel.c',
   'model/runner.c',
   'opening.c',
   'panels/charts.c',
+  'panels/graph_diagram.c',
   'panels/iterations_picture.c',
   'panels/layouts_panel.c',
   'panels/obstacles_panel.c',
@@ -56,7 +58,6 @@ gui_library = static_library('tessera-window',
   'parts/code.c',
   'parts/layout_picture.c',
   'parts/marks.c',
-  'parts/panel.c',
   'parts/rows.c',
   'parts/widgets.c',
   'recent.c',
@@ -72,4 +73,4 @@ gui = declare_dependency(
   dependencies: [compiler, gui_dependencies],
 )
 
-executable('tessera-gui', 'main.c', dependencies: gui)
+executable('tessera-gui', 'main.c', dependencies: gui, install: true, install_dir: home / 'gui')

@@ -50,7 +50,7 @@ void ts_main_window_open(TsMainWindow *window, const char *folder, TsNames words
 static GtkFileFilter *program_filter_new(void)
 {
     GtkFileFilter *filter = gtk_file_filter_new();
-    gtk_file_filter_set_name(filter, "Fortran Sources and Project Files");
+    gtk_file_filter_set_name(filter, "Fortran, Equations and Project Files");
     gtk_file_filter_add_pattern(filter, "*" TS_PROJECT_SUFFIX);
     for (const char *const *suffix = ts_source_suffixes(); *suffix != NULL; suffix++) {
         gtk_file_filter_add_suffix(filter, *suffix);

@@ -4,6 +4,7 @@
     <file>editor/page.ui</file>
     <file>editor/search_bar.ui</file>
     <file>editor/tabs.ui</file>
+    <file>languages/equations.lang</file>
     <file>languages/hpf-fixed.lang</file>
     <file>languages/hpf-free.lang</file>
     <file>panels/layouts_panel.ui</file>

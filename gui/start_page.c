@@ -1,7 +1,7 @@
 /* Lists recent programs and the examples. An example opens as the user's own copy. */
 #include "gui/start_page.h"
 
-#include "compiler/toolchain.h"
+#include "compiler/system/toolchain.h"
 #include "gui/parts/widgets.h"
 #include "gui/recent.h"
 
@@ -85,7 +85,8 @@ static void add_example(TsStartPage *page, const char *path)
     if (g_file_get_contents(path, &text, NULL, NULL)) {
         g_autofree char *name = g_path_get_basename(path);
         text[strcspn(text, "\n")] = '\0';
-        GtkWidget *row = row_new(page, name, text + strspn(text, "! "), G_CALLBACK(choose_example));
+        GtkWidget *row =
+            row_new(page, name, text + strspn(text, "!/ "), G_CALLBACK(choose_example));
         g_object_set_data(G_OBJECT(row), "path", (gpointer)path);
         adw_preferences_group_add(page->examples, row);
     }
@@ -110,7 +111,7 @@ static void ts_start_page_init(TsStartPage *page)
 {
     g_autoptr(TsArena) arena = ts_arena_new();
     gtk_widget_init_template(GTK_WIDGET(page));
-    TsNames paths = ts_toolchain_files(arena, "examples", ".f90");
+    TsNames paths = ts_toolchain_files(arena, "examples", "");
     TS_FOR_EACH (path, paths) {
         add_example(page, path);
     }

@@ -1,7 +1,7 @@
 /* Joins the editor and the panels to one model, and shows its state. It holds no analysis. */
 #include "gui/window.h"
 
-#include "compiler/profile/profile.h"
+#include "compiler/program/feedback.h"
 #include "gui/editor/saving.h"
 #include "gui/model/drafts.h"
 #include "gui/parts/widgets.h"

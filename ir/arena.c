@@ -8,8 +8,9 @@
 
 enum {
     FIRST_CHUNK_BYTES = 2048,
-    LARGEST_CHUNK_BYTES = 1 << 20,
-    FIRST_LIST_CAPACITY = 4
+    LARGEST_CHUNK_BYTES = 1 << 14,
+    FIRST_LIST_CAPACITY = 4,
+    RECENT_STRINGS = 4093,
 };
 
 struct TsArena {
@@ -38,8 +39,13 @@ void ts_arena_free(TsArena *arena)
 
 void *ts_arena_allocate(TsArena *arena, gsize size)
 {
-    const gsize alignment = alignof(max_align_t);
+    const gsize alignment = alignof(double);
     gsize padded = (MAX(size, 1) + alignment - 1) / alignment * alignment;
+    if (padded > LARGEST_CHUNK_BYTES / 4) {
+        void *large = g_malloc0(padded);
+        g_ptr_array_add(arena->chunks, large);
+        return large;
+    }
     if (padded > arena->room) {
         arena->room = MAX(padded, arena->chunk_bytes);
         arena->next = g_malloc0(arena->room);
@@ -80,16 +86,21 @@ const char *ts_intern(const char *text)
 {
     static GMutex lock;
     static GStringChunk *strings;
+    static _Thread_local const char *recent[RECENT_STRINGS]; /* so that threads seldom meet here */
     if (text == NULL) {
         return NULL;
+    }
+    const char **copy = &recent[g_str_hash(text) % RECENT_STRINGS];
+    if (*copy == text || (*copy != NULL && strcmp(*copy, text) == 0)) {
+        return *copy;
     }
     g_mutex_lock(&lock);
     if (strings == NULL) {
         strings = g_string_chunk_new(1 << 16);
     }
-    const char *copy = g_string_chunk_insert_const(strings, text);
+    *copy = g_string_chunk_insert_const(strings, text);
     g_mutex_unlock(&lock);
-    return copy;
+    return *copy;
 }
 
 const char *ts_intern_printf(const char *format, ...)

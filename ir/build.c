@@ -1,6 +1,9 @@
 /* Making loop form: expressions, statements, names and imports. */
 #include "ir/build.h"
 
+#include "ir/tree.h"
+#include "ir/visible.h"
+
 #include <string.h>
 
 enum {
@@ -218,29 +221,6 @@ TsStatement *ts_build_do(TsBuilder *builder, TsSymbol *index, TsExpression *firs
     return loop;
 }
 
-/* Where `name` stands, or would stand, among the visible names. */
-static int visible_position(const TsUnit *unit, const char *name)
-{
-    int low = 0;
-    int high = unit->visible_names.count;
-    while (low < high) {
-        int middle = low + (high - low) / 2;
-        if (strcmp(unit->visible_names.items[middle], name) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-static bool is_visible(const TsUnit *unit, const char *name)
-{
-    int position = visible_position(unit, name);
-    return position < unit->visible_names.count &&
-           strcmp(unit->visible_names.items[position], name) == 0;
-}
-
 static bool names_an_intrinsic_in_use(const TsUnit *unit, const char *name)
 {
     TS_FOR_EACH (symbol, unit->symbols) {
@@ -260,7 +240,7 @@ static char *numbered_name(const char *stem, int number)
 static bool is_number_taken(const TsUnit *unit, const char *stem, int number)
 {
     g_autofree char *name = numbered_name(stem, number);
-    return is_visible(unit, name);
+    return ts_unit_sees(unit, name);
 }
 
 /* A free number whose predecessor is taken, by doubling and then halving. */
@@ -283,16 +263,11 @@ const char *ts_build_fresh_name(TsBuilder *builder, const char *stem)
 {
     TsUnit *unit = builder->unit;
     const char *name = ts_intern_printf("%.*s", LONGEST_NAME, stem);
-    if (is_visible(unit, name) || names_an_intrinsic_in_use(unit, name)) {
+    if (ts_unit_sees(unit, name) || names_an_intrinsic_in_use(unit, name)) {
         g_autofree char *numbered = numbered_name(stem, free_number(unit, stem));
         name = ts_intern(numbered);
     }
-    TsNames *names = &unit->visible_names;
-    int position = visible_position(unit, name);
-    TS_PUSH(builder->arena, names, name);
-    memmove((void *)&names->items[position + 1], (void *)&names->items[position],
-            (gsize)(names->count - 1 - position) * sizeof(const char *));
-    names->items[position] = name;
+    ts_unit_add_visible(builder->arena, unit, name);
     return name;
 }
 
@@ -393,7 +368,7 @@ TsSymbol *ts_build_import(TsBuilder *builder, const char *module, const char *na
 
 static TsSymbol *intrinsic_symbol(TsBuilder *builder, const char *name)
 {
-    if (is_visible(builder->unit, name)) {
+    if (ts_unit_sees(builder->unit, name)) {
         return ts_build_import(builder, "tessera_intrinsics", name, TS_SYMBOL_INTRINSIC);
     }
     TsSymbol *symbol = find_supplied(builder->unit, NULL, name);
@@ -412,4 +387,41 @@ TsExpression *ts_build_intrinsic(TsBuilder *builder, const char *name, TsType re
     TsExpression *call = ts_build_call(builder, intrinsic_symbol(builder, name), result, arguments);
     call->intrinsic = name;
     return call;
+}
+
+void ts_build_condition_into_body(TsBuilder *builder, TsStatement *loop)
+{
+    TsStatement *exit = ts_build_statement(builder, TS_STATEMENT_EXIT);
+    exit->construct = loop->id;
+    TsStatement *test = ts_build_if(
+        builder, ts_build_unary(builder, TS_OPERATION_NOT, loop->condition), (TsStatements){0});
+    TS_PUSH(builder->arena, &test->body, exit);
+    TsStatements body = {0};
+    TS_PUSH(builder->arena, &body, test);
+    TS_FOR_EACH (statement, loop->body) {
+        TS_PUSH(builder->arena, &body, statement);
+    }
+    loop->condition = NULL;
+    loop->body = body;
+}
+
+static TsExpression *long_inquiry(TsBuilder *builder, const char *name,
+                                  const TsExpression *variable)
+{
+    TsExpression *argument = ts_expression_copy(builder->arena, variable);
+    TsExpression *kind = ts_build_integer(builder, 8);
+    argument->keyword = NULL;
+    kind->keyword = ts_intern("kind");
+    return ts_build_intrinsic(builder, name, ts_type(TS_TYPE_INTEGER, 8),
+                              TS_EXPRESSIONS(builder, argument, kind));
+}
+
+TsExpression *ts_build_byte_count(TsBuilder *builder, const TsExpression *variable)
+{
+    TsExpression *bytes = ts_build_binary(builder, TS_OPERATION_DIVIDE,
+                                          long_inquiry(builder, "storage_size", variable),
+                                          ts_build_integer(builder, 8));
+    return variable->rank == 0 ? bytes
+                               : ts_build_binary(builder, TS_OPERATION_MULTIPLY, bytes,
+                                                 long_inquiry(builder, "size", variable));
 }

@@ -63,3 +63,7 @@ TsSymbol *ts_build_variable(TsBuilder *builder, const char *stem, TsType type, i
  * name if its own is taken. Asking twice gives the same symbol. */
 TsSymbol *ts_build_import(TsBuilder *builder, const char *module, const char *name,
                           TsSymbolKind kind);
+/* Makes the condition of a DO WHILE the first statement of its body, as a guarded EXIT. */
+void ts_build_condition_into_body(TsBuilder *builder, TsStatement *loop);
+/* The bytes that a variable holds, in standard Fortran. */
+TsExpression *ts_build_byte_count(TsBuilder *builder, const TsExpression *variable);

@@ -131,7 +131,7 @@ static bool raise_to_power(gint64 base, gint64 exponent, gint64 *result)
     return true;
 }
 
-static bool decide(TsOperation operation, gint64 left, gint64 right)
+bool ts_operation_decide(TsOperation operation, long double left, long double right)
 {
     switch (operation) {
     case TS_OPERATION_EQUAL:
@@ -180,7 +180,8 @@ static bool operate(const TsExpression *node, const gint64 *operands, gint64 *re
     case TS_OPERATION_POWER:
         return raise_to_power(operands[0], operands[1], result);
     default:
-        *result = decide(node->operation, operands[0], operands[1]);
+        *result = ts_operation_decide(node->operation, (long double)operands[0],
+                                      (long double)operands[1]);
         return true;
     }
 }

@@ -249,6 +249,7 @@ static TsRegion *copy_region(Copier *copier, const TsRegion *region)
         DETACH(copier, &copy->jams.items[i].joined);
         copy_symbols(copier, &copy->jams.items[i].copied);
         copy_symbols(copier, &copy->jams.items[i].inherited);
+        copy_symbols(copier, &copy->jams.items[i].ahead);
     }
     DETACH(copier, &copy->cuts);
     for (int i = 0; i < copy->cuts.count; i++) {
@@ -422,6 +423,7 @@ TsUnit *ts_unit_copy(TsArena *arena, const TsUnit *unit)
     copy_symbols(&copier, &copy->symbols);
     copy_symbols(&copier, &copy->supplied);
     DETACH(&copier, &copy->visible_names);
+    DETACH(&copier, &copy->visible_rolls);
     copy->procedure = copy_procedure(&copier, copy->procedure);
     close_copier(&copier);
     return copy;

@@ -1,6 +1,8 @@
 /* Building and dumping diagnostics. */
 #include "ir/diagnostic.h"
 
+_Thread_local TsSpan ts_present_span;
+
 G_GNUC_PRINTF(2, 0)
 static const char *formatted(TsDiagnostics *diagnostics, const char *format, va_list arguments)
 {
@@ -100,4 +102,16 @@ void ts_diagnostics_dump(const TsDiagnostics *diagnostics, GString *out)
     TS_FOR_EACH (diagnostic, diagnostics->list) {
         dump_diagnostic(diagnostic, out);
     }
+}
+
+char *ts_diagnostic_paragraph(const TsDiagnostic *diagnostic)
+{
+    GString *text = g_string_new(diagnostic->message);
+    if (diagnostic->cost != NULL) {
+        g_string_append_printf(text, "\ncost: %s", diagnostic->cost);
+    }
+    if (diagnostic->help != NULL) {
+        g_string_append_printf(text, "\nhelp: %s", diagnostic->help);
+    }
+    return g_string_free(text, FALSE);
 }

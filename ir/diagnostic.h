@@ -58,3 +58,9 @@ const char *ts_severity_name(TsSeverity severity);
 TsSpan ts_span_join(TsSpan first, TsSpan last);
 void ts_span_dump(TsSpan span, GString *out);
 void ts_diagnostics_dump(const TsDiagnostics *diagnostics, GString *out);
+
+/* The statement that this thread last turned to, which an internal error names. */
+extern _Thread_local TsSpan ts_present_span;
+
+/* The message, then any cost and help on lines of their own. The caller frees it. */
+char *ts_diagnostic_paragraph(const TsDiagnostic *diagnostic);

@@ -315,6 +315,7 @@ static void dump_jam(Dumper *dumper, const TsJam *jam, int depth)
     FLAG(jam, is_spread);
     SYMBOLS(jam, copied);
     SYMBOLS(jam, inherited);
+    SYMBOLS(jam, ahead);
     TS_FOR_EACH (loop, jam->joined) {
         dump_number(dumper, "joined", loop);
     }
@@ -484,6 +485,9 @@ static void dump_unit(Dumper *dumper, const TsUnit *unit)
     FLAG(unit, has_errors);
     SYMBOLS(unit, supplied);
     start_line(dumper, 0, "visible");
+    TS_FOR_EACH (roll, unit->visible_rolls) {
+        dump_flag(dumper, roll, true);
+    }
     TS_FOR_EACH (name, unit->visible_names) {
         dump_flag(dumper, name, true);
     }

@@ -15,6 +15,7 @@
     X(PLACE, "place")               /* unit: TsPlace */                                            \
     X(SYNTAX, "syntax")             /* unit */                                                     \
     X(SYMBOLS, "symbols")           /* unit: what other units can see of it */                     \
+    X(EQUATIONS, "equations")       /* program: TsEquations */                                     \
     X(FORM, "form")                 /* unit: TsUnit */                                             \
     X(CALL_GRAPH, "calls")          /* program: components of the call graph */                    \
     X(COMPONENT, "component")       /* component: the effects of its procedures */                 \
@@ -58,6 +59,13 @@ typedef enum TsAutomatic {
     TS_AUTOMATIC_ALWAYS,
 } TsAutomatic;
 
+/* How equations are run. */
+typedef enum TsScheduling {
+    TS_SCHEDULING_AUTO,
+    TS_SCHEDULING_STATIC,
+    TS_SCHEDULING_DYNAMIC,
+} TsScheduling;
+
 /* What reading a source file found outside it. With this, the file can be read again in the same
  * way elsewhere and later. */
 typedef struct TsExpansion {
@@ -100,6 +108,7 @@ typedef struct TsOptions {
     TsInitialValues initial_values;
     int underscore_count; /* after an external name; 2 for a second one if the name holds one */
 
+    TsScheduling schedule;
     TsAutomatic automatic;
     /* What costs are predicted and layouts chosen for. The node program runs on any machine. */
     int rank_count;

@@ -231,9 +231,10 @@ typedef struct TsUnit {
     const char *module; /* the key of the module or submodule that contains it, or NULL */
     TsProcedure *procedure;
     TsSymbols symbols;     /* all that it declares or mentions, by id */
-    TsNames visible_names; /* sorted: every name that means something in any of its scopes, even
-                              an unmentioned one of a module, but for intrinsics */
-    TsSymbols supplied;    /* the imports, intrinsics and components that builders gave out */
-    int statement_count;   /* the highest id */
+    TsNames visible_names; /* sorted. With the rolls of ir/visible.h, every name that means
+                              something in any of its scopes, but for intrinsics */
+    TsNames visible_rolls;
+    TsSymbols supplied;  /* the imports, intrinsics and components that builders gave out */
+    int statement_count; /* the highest id */
     bool has_errors;
 } TsUnit;

@@ -127,6 +127,7 @@ static void dump_options(const void *value, GString *out)
     g_string_append_printf(out, "general-layer-only %d\n", options->general_layer_only);
     g_string_append_printf(out, "sequential-mpi %d\n", options->sequential_mpi);
     g_string_append_printf(out, "share %d %d\n", options->shares, options->checks_sharing);
+    g_string_append_printf(out, "schedule %d\n", options->schedule);
     g_string_append_printf(out, "reproducible %d\n", options->reproducible);
     g_string_append_printf(out, "reference %d\n", options->is_reference);
     g_string_append_printf(out, "records-values %d\n", options->records_values);
@@ -254,4 +255,88 @@ TsFact *ts_given_text(const char *path, GBytes *buffer)
     }
     fact->value = text;
     return fact;
+}
+
+gsize ts_byte_order_mark_size(const char *bytes, gsize size)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    gsize length = sizeof mark - 1;
+    return size >= length && memcmp(bytes, mark, length) == 0 ? length : 0;
+}
+
+static const char *encoding_fault(const TsText *text)
+{
+    enum {
+        TELLING_BYTES = 64
+    };
+    if (g_str_has_prefix(text->bytes, "\xFF\xFE") || g_str_has_prefix(text->bytes, "\xFE\xFF")) {
+        return "this file is in UTF-16; save it as UTF-8";
+    }
+    return memchr(text->bytes, '\0', MIN(text->size, TELLING_BYTES)) != NULL
+               ? "this file is binary, or in UTF-16; Tessera reads text, such as UTF-8"
+               : NULL;
+}
+
+static const char *line_end_fault(const TsText *text)
+{
+    const char *carriage_return = memchr(text->bytes, '\r', text->size);
+    return carriage_return != NULL && carriage_return + 1 < text->bytes + text->size &&
+                   memchr(text->bytes, '\n', text->size) == NULL
+               ? "the lines of this file end in a bare carriage return; save it with LF or CRLF"
+               : NULL;
+}
+
+char *ts_text_read(const char *path, GError **error)
+{
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(path, &bytes, &size, error)) {
+        return NULL;
+    }
+    TsText text = {bytes, size, NULL};
+    const char *fault = encoding_fault(&text) != NULL ? encoding_fault(&text)
+                        : strlen(bytes) != size ? "this file holds NUL bytes, so it is not text"
+                                                : line_end_fault(&text);
+    if (fault != NULL) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s:1: %s", path, fault);
+        return NULL;
+    }
+    return g_strdup(bytes + ts_byte_order_mark_size(bytes, size));
+}
+
+bool ts_text_check(const TsText *text, const char *path, TsDiagnostics *diagnostics)
+{
+    TsSpan start = {path, 1, 1, 1, 1};
+    if (text->bytes == NULL) {
+        ts_diagnose(diagnostics, TS_SEVERITY_ERROR, "unreadable-file", start,
+                    "cannot read this file: %s", text->failure);
+        return false;
+    }
+    if (encoding_fault(text) != NULL) {
+        ts_diagnose(diagnostics, TS_SEVERITY_ERROR, "unreadable-file", start, "%s",
+                    encoding_fault(text));
+        return false;
+    }
+    if (line_end_fault(text) != NULL) {
+        ts_diagnose(diagnostics, TS_SEVERITY_ERROR, "line-endings", start, "%s",
+                    line_end_fault(text));
+        return false;
+    }
+    return true;
+}
+
+bool ts_file_holds_equations(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix != NULL && g_ascii_strcasecmp(suffix, ".luc") == 0;
+}
+
+const char *ts_options_equations_file(const TsOptions *options)
+{
+    TS_FOR_EACH (file, options->files) {
+        if (ts_file_holds_equations(file)) {
+            return file;
+        }
+    }
+    return NULL;
 }

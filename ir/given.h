@@ -23,3 +23,12 @@ void ts_expansion_dump(const TsExpansion *expansion, GString *out);
 TsFact *ts_given_options(const TsOptions *options);
 /* `path` is interned. The text is that of `buffer` or, if that is NULL, read from disk. */
 TsFact *ts_given_text(const char *path, GBytes *buffer);
+
+gsize ts_byte_order_mark_size(const char *bytes, gsize size);
+/* Reports a file that is unreadable, is not text, or has line ends that no parser reads. */
+bool ts_text_check(const TsText *text, const char *path, TsDiagnostics *diagnostics);
+/* The text of a file of settings, without a byte order mark, to be freed. The same faults fail. */
+char *ts_text_read(const char *path, GError **error);
+/* The program's file of equations, or NULL. */
+const char *ts_options_equations_file(const TsOptions *options);
+bool ts_file_holds_equations(const char *path);

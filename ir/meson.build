@@ -5,9 +5,11 @@ ir_sources = files(
   'constant_intrinsics.c',
   'constant_reals.c',
   'copy.c',
+  'cycles.c',
   'diagnostic.c',
   'dump.c',
   'extent.c',
+  'folder.c',
   'given.c',
   'intrinsic.c',
   'library.c',
@@ -22,6 +24,7 @@ ir_sources = files(
   'syntax.c',
   'temporary.c',
   'text.c',
+  'visible.c',
   'walk.c',
 )
 

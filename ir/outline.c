@@ -134,3 +134,21 @@ void ts_outline_dump(const TsOutline *outline, GString *out)
     }
     g_string_append(out, file != NULL ? "\n" : "");
 }
+
+TsProcedureKind ts_outline_kind_of(const TsSyntax *unit)
+{
+    switch (unit->kind) {
+    case TS_SYNTAX_PROGRAM:
+        return TS_PROCEDURE_PROGRAM;
+    case TS_SYNTAX_FUNCTION:
+        return TS_PROCEDURE_FUNCTION;
+    case TS_SYNTAX_MODULE:
+        return TS_PROCEDURE_MODULE;
+    case TS_SYNTAX_SUBMODULE:
+        return TS_PROCEDURE_SUBMODULE;
+    case TS_SYNTAX_BLOCK_DATA:
+        return TS_PROCEDURE_BLOCK_DATA;
+    default:
+        return TS_PROCEDURE_SUBROUTINE;
+    }
+}

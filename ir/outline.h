@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/form.h"
+#include "ir/syntax.h"
 
 typedef struct TsOutlineUnit {
     /* As TsProcedure's; an unnamed program is "<main>", an unnamed BLOCK DATA "<block data>", and
@@ -38,6 +39,7 @@ typedef struct TsOutline {
 } TsOutline;
 
 /* Fills `keys`, once `units` is complete. */
+TsProcedureKind ts_outline_kind_of(const TsSyntax *unit);
 void ts_outline_index(TsArena *arena, TsOutline *outline);
 void ts_outline_dump(const TsOutline *outline, GString *out);
 

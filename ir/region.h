@@ -131,6 +131,7 @@ typedef struct TsJam {
     TS_LIST(int) joined;
     TsSymbols copied;    /* private variables, of which each iteration needs its own */
     TsSymbols inherited; /* likewise, but they start with the original's value */
+    TsSymbols ahead; /* those of the copied that are computed a strip ahead of their recurrence */
 } TsJam;
 
 struct TsRegion {

@@ -2,6 +2,7 @@
 #include "ir/temporary.h"
 
 #include "ir/tree.h"
+#include "ir/visible.h"
 
 #include <string.h>
 
@@ -16,8 +17,7 @@ TsType ts_build_nameable_type(TsBuilder *builder, TsType type)
 {
     const TsSymbol *derived = type.derived;
     if (derived != NULL && derived->scope == NULL && derived->module != NULL &&
-        !TS_HAS(derived, GENERATED) &&
-        !ts_names_contain(&builder->unit->visible_names, derived->name) &&
+        !TS_HAS(derived, GENERATED) && !ts_unit_sees(builder->unit, derived->name) &&
         !ts_unit_lies_in(builder->unit, derived->module)) {
         type.derived =
             ts_build_import(builder, derived->module, derived->module_name, TS_SYMBOL_TYPE);

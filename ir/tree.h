@@ -55,6 +55,8 @@ bool ts_expression_is_intrinsic(const TsExpression *expression, const char *name
 /* The value of an integer constant expression, through named constants and their elements,
  * arithmetic, kinds and inquiries about constant bounds. False for any other, and on overflow. */
 bool ts_expression_constant(const TsExpression *expression, gint64 *value);
+/* A comparison or a logical operation. A long double holds every integer and every double. */
+bool ts_operation_decide(TsOperation operation, long double left, long double right);
 
 /* Fortran text on one line, for messages. */
 void ts_expression_print(const TsExpression *expression, GString *out);

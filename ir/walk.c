@@ -1,44 +1,56 @@
-/* Walking and comparing loop form. A long sum is as deep as it is long, so nothing here recurses
- * over expressions. */
+/* Walking and comparing loop form. A long sum is as deep as it is long, so the walk of an
+ * expression recurses only near its top, where that is the faster way. */
 #include "ir/tree.h"
 
-static void push_place(GPtrArray *pending, TsExpression **place)
+enum {
+    DEEPEST_RECURSION = 64
+};
+
+static void walk_without_recursion(TsExpression **top, TsExpressionVisitor visit, void *data)
 {
-    if (*place != NULL) {
-        g_ptr_array_add(pending, (void *)place);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (void *)top);
+    while (pending->len > 0) {
+        TsExpression **place = (TsExpression **)g_ptr_array_steal_index(pending, pending->len - 1);
+        if (*place == NULL || !visit(place, data) || *place == NULL) {
+            continue;
+        }
+        TsExpression *parent = *place;
+        for (int i = parent->operands.count - 1; i >= 0; i--) {
+            g_ptr_array_add(pending, (void *)&parent->operands.items[i]);
+        }
+        g_ptr_array_add(pending, (void *)&parent->base);
+        if (parent->has_type_specification) {
+            g_ptr_array_add(pending, (void *)&parent->type.length);
+        }
     }
 }
 
-static void push_children(GPtrArray *pending, TsExpression *parent)
+static void walk_at_depth(TsExpression **place, TsExpressionVisitor visit, void *data, int depth)
 {
-    for (int i = parent->operands.count - 1; i >= 0; i--) {
-        push_place(pending, &parent->operands.items[i]);
+    if (depth == DEEPEST_RECURSION) {
+        walk_without_recursion(place, visit, data);
+        return;
     }
-    push_place(pending, &parent->base);
+    if (*place == NULL || !visit(place, data) || *place == NULL) {
+        return;
+    }
+    TsExpression *parent = *place;
     if (parent->has_type_specification) {
-        push_place(pending, &parent->type.length);
+        walk_at_depth(&parent->type.length, visit, data, depth + 1);
     }
-}
-
-static bool has_children(const TsExpression *node)
-{
-    return node != NULL &&
-           (node->operands.count > 0 || node->base != NULL || node->has_type_specification);
+    if (parent->base != NULL) {
+        walk_at_depth(&parent->base, visit, data, depth + 1);
+    }
+    TsExpressions operands = parent->operands;
+    for (int i = 0; i < operands.count; i++) {
+        walk_at_depth(&operands.items[i], visit, data, depth + 1);
+    }
 }
 
 void ts_expression_walk(TsExpression **place, TsExpressionVisitor visit, void *data)
 {
-    if (*place == NULL || !visit(place, data) || !has_children(*place)) {
-        return;
-    }
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    push_children(pending, *place);
-    while (pending->len > 0) {
-        TsExpression **next = (TsExpression **)g_ptr_array_steal_index(pending, pending->len - 1);
-        if (visit(next, data) && *next != NULL) {
-            push_children(pending, *next);
-        }
-    }
+    walk_at_depth(place, visit, data, 0);
 }
 
 static void walk_list(TsExpressions *list, TsExpressionVisitor visit, void *data)

@@ -8,7 +8,7 @@ rm -rf "$output"
 mkdir -p "$output"
 cp -R "$source" "$output/runtime"
 cd "$output/runtime"
-rm -r calibration profile copy_sources.sh
+rm copy_sources.sh
 find . -name meson.build -delete
 for module in "$@"; do
     [ ! -f "$module.f90" ] || echo "MODULES += \$(RUNTIME)/$module.f90"

@@ -45,6 +45,7 @@ runtime_modules = [
 ]
 
 subdir('chains')
+subdir('eduction')
 subdir('intrinsics')
 subdir('io')
 subdir('library')
@@ -70,6 +71,17 @@ else
   mpi = dependency('mpich', 'ompi-c', include_type: 'system')
 endif
 
+# As ts_toolchain_mpi() gives it. For any other MPI, Tessera builds the runtime again.
+mpi_identity = ''
+mpi_fortran_wrapper = find_program('mpifort', required: false)
+if mpi_fortran_wrapper.found()
+  foreach word : run_command(mpi_fortran_wrapper, '-show', check: true).stdout().split()
+    if word.startswith('-I') or word.startswith('-l')
+      mpi_identity += word
+    endif
+  endforeach
+endif
+
 # ISO_Fortran_binding.h belongs to gfortran, whichever compiler reads the C.
 fortran_headers = run_command(meson.get_compiler('fortran').cmd_array(), '-print-file-name=include',
   check: true,
@@ -92,6 +104,8 @@ foreach path : runtime_modules
     command: [meson.get_compiler('fortran').cmd_array(), '-O2', '-g', '-fPIC', '-Wall',
               '-J', '@OUTDIR@', '-c', '@INPUT@', '-o', '@OUTPUT0@'],
     depends: runtime_module_targets,
+    install: true,
+    install_dir: [false, home / 'runtime'],
   )
   runtime_module_targets += compiled
   runtime_objects += compiled[0]
@@ -105,15 +119,23 @@ runtime_library = static_library('tessera-rt', runtime_sources, runtime_objects,
   override_options: ['optimization=2'],
   pic: true,
   install: true, # Also keeps meson from making a thin archive, which could not be copied.
+  install_dir: home / 'runtime',
 )
 
-# For --emit. The library is its input, so that it is copied again whenever that has changed.
+subdir('foreign')
+subdir('profile')
+
+# For --emit, and for other MPIs. The library is its input, so that it is copied again whenever that has changed.
 custom_target('runtime-source',
-  input: [runtime_library, 'runtime.mk'],
+  input: [runtime_library, profile_library, foreign_library, 'program.mk', 'runtime.mk', 'start/processor.c'],
   output: 'source',
   command: [find_program('copy_sources.sh'), meson.current_source_dir(), '@OUTPUT@', runtime_modules],
-  build_by_default: true,
+  install: true,
+  install_dir: home / 'runtime',
 )
+
+# Each program compiles its own. This only puts the file under the project's checks.
+static_library('tessera-processor', 'start/processor.c')
 
 runtime_for_tests = runtime_library
 if get_option('b_sanitize') != 'none'
@@ -130,4 +152,3 @@ runtime = declare_dependency(
 )
 
 subdir('calibration')
-subdir('profile')

@@ -44,6 +44,9 @@ typedef struct TsObserver {
     /* Around a region's tiles. */
     void (*begin_tiles)(void);
     void (*end_tiles)(void);
+    /* From here on, time goes to the site of this variable of the eduction machine; with 0, again
+     * to the statement that started the machine. */
+    void (*begin_task)(int variable);
     /* The present region becomes this link of a chain. */
     void (*put_off)(int link);
     /* What follows is that link's work; with TS_NO_LINK, again what the chain interrupted. */

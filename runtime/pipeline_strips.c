@@ -12,6 +12,7 @@ enum {
     STRIP_COST = 2500,        /* as much as the work on this many elements */
     COLUMN_COST = 128,        /* likewise, of breaking off a column: the memory must start anew */
     STRIPS_PER_PROCESSOR = 4, /* that a loop should have room for */
+    JAMMED_ITERATIONS = 4,    /* that a nest of two loops may take at a time */
     LEAST_STRIPS = 2          /* for each processor, however short they get */
 };
 
@@ -60,6 +61,10 @@ static TsIndex strip_length(const TsDescription *description, int loop, int proc
     }
     TsIndex iterations = count_iterations(&description->loops[loop]);
     TsIndex length = ts_ceiling_divide(iterations, strips);
+    if (description->home->rank == 2 &&
+        iterations >= (TsIndex)JAMMED_ITERATIONS * STRIPS_PER_PROCESSOR * processors) {
+        length = JAMMED_ITERATIONS * ts_ceiling_divide(length, JAMMED_ITERATIONS);
+    }
     if (description->loops[loop].axis == 0) {
         double best = sqrt((double)iterations * COLUMN_COST / (processors - 1));
         length = ts_max(length, ts_min((TsIndex)best, iterations / (LEAST_STRIPS * processors)));

@@ -9,6 +9,7 @@
 #include <fenv.h>
 #include <sched.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -146,6 +147,41 @@ static void find_place_in_machine(void)
     }
 }
 
+/* Under the launcher of another MPI, each process would think that it is the only one. */
+static void check_launcher(void)
+{
+    static const struct {
+        const char *count;
+        const char *rank;
+        const char *owner;
+    } launchers[] = {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK", "Open MPI"},
+                     {"PMI_SIZE", "PMI_RANK", "MPICH or its kin"}};
+
+    for (size_t index = 0; process.count == 1 && index < sizeof launchers / sizeof *launchers;
+         index++) {
+        const char *count = getenv(launchers[index].count);
+        const char *rank = getenv(launchers[index].rank);
+        char library[MPI_MAX_LIBRARY_VERSION_STRING];
+        int length = 0;
+
+        if (count == NULL || rank == NULL || strcmp(count, "1") == 0) {
+            continue;
+        }
+        if (strcmp(rank, "0") == 0) {
+            MPI_Get_library_version(library, &length);
+            fprintf(stderr,
+                    "error: this program was built with %s, but started by the launcher of %s.\n"
+                    "Start it with the mpiexec that goes with its mpifort, or build it again.\n",
+                    strstr(library, "Open MPI") != NULL ? "Open MPI" : strtok(library, " \t\n"),
+                    launchers[index].owner);
+        } else {
+            sleep(1); /* The launcher ends all at the first exit. */
+        }
+        MPI_Finalize();
+        exit(2);
+    }
+}
+
 void ts_process_start(void)
 {
     fenv_t arithmetic;
@@ -155,6 +191,7 @@ void ts_process_start(void)
     feholdexcept(&arithmetic);
     MPI_Init(NULL, NULL);
     find_place_in_machine();
+    check_launcher();
     if (TS_IS_SIMULATED) {
         MPI_Comm_dup(MPI_COMM_WORLD, &process.world);
     } else {
@@ -291,6 +328,18 @@ MPI_Comm ts_process_world(void)
     return process.isolation > 0 || process.root_is_alone ? process.self : process.world;
 }
 
+void ts_process_pause(uint64_t polls)
+{
+    if (polls % POLLS_BETWEEN_FAILURE_CHECKS == 0) {
+        ts_ending_poll();
+    }
+    if (process.root_is_alone && process.rank != 0) {
+        nanosleep(&(struct timespec){.tv_nsec = REST_NANOSECONDS}, NULL);
+    } else if (process.outnumbers_cores || polls > PATIENT_POLLS) {
+        sched_yield();
+    }
+}
+
 /* Testing one request makes progress on all. */
 static void wait_for_request(MPI_Request *request)
 {
@@ -301,14 +350,7 @@ static void wait_for_request(MPI_Request *request)
         if (is_done) {
             return;
         }
-        if (polls % POLLS_BETWEEN_FAILURE_CHECKS == 0) {
-            ts_ending_poll();
-        }
-        if (process.root_is_alone && process.rank != 0) {
-            nanosleep(&(struct timespec){.tv_nsec = REST_NANOSECONDS}, NULL);
-        } else if (process.outnumbers_cores || polls > PATIENT_POLLS) {
-            sched_yield();
-        }
+        ts_process_pause(polls);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <mpi.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Under SimGrid all ranks share one process, and so its signals and files; none can fail alone; and
  * polling would take simulated time. */
@@ -41,6 +42,8 @@ MPI_Comm ts_machine_world(void);
 /* All waiting goes through here, since it yields the core when ranks outnumber cores. Start
  * collectives in their nonblocking form for that reason. */
 void ts_process_wait(int count, MPI_Request *requests);
+/* For a caller that polls by itself: does what waiting does after so many polls in vain. */
+void ts_process_pause(uint64_t polls);
 
 /* Collective, with no message: from here on ranks do different work, so one may fail alone. */
 void ts_process_diverge(void);

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Tests the command line of the program $1: all the functions named test_*, or those in $2...
 program=$(realpath "$1")
+cases=$(realpath "$(dirname "$0")/run")
 shift
 source "$(dirname "$0")/harness/shell.sh"
 
@@ -277,6 +278,13 @@ test_build_emits_and_runs_anywhere() {
     lacks all '# '
     tessera 0 build main.f90 -o main --emit node/files --general-layer
     test "$(mpiexec -n 2 ./main)" = 228
+}
+
+test_operands_are_computed_ahead() {
+    tessera 0 check --dump=node-program "$cases/optimizations/operands_ahead.f90"
+    has out 'root_ahead(i-i_strip) = sqrt(1 + a(i,j))'
+    has out 'quotient_ahead(i-i_strip) = a(i,j)/b(i,j)'
+    has out 'b(i,j) = sqrt(a(i,j)) + 1/(carry + i)'
 }
 
 test_runtime_names_are_distinct() {

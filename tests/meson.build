@@ -65,6 +65,7 @@ subdir('sequences')
 subdir('handcrafted')
 subdir('costs')
 subdir('profile')
+subdir('fuzz')
 
 # The benchmark script builds its own; this one only puts the file under the project's checks.
 executable('benchmark-limits', 'benchmarks/limits.c', dependencies: mpi)

@@ -41,12 +41,13 @@ static int number_setting(const char *name)
     return (int)g_ascii_strtoll(setting(name), NULL, 10);
 }
 
-static void add_ranks(GPtrArray *command, int count, const char *const *words)
+static void add_ranks(GPtrArray *command, guint launcher_length, int count,
+                      const char *const *words)
 {
     if (count == 0) {
         return;
     }
-    if (command->len > 1) {
+    if (command->len > launcher_length) {
         g_ptr_array_add(command, g_strdup(":"));
     }
     g_ptr_array_add(command, g_strdup("-n"));
@@ -62,10 +63,15 @@ static char **launcher_command(const char *const *program)
                               setting("TESSERA_DEBUG_FOLDER"), NULL};
     int rank = number_setting("TESSERA_DEBUG_RANK");
     GPtrArray *command = g_ptr_array_new();
-    g_ptr_array_add(command, g_strdup(setting("TESSERA_DEBUG_LAUNCHER")));
-    add_ranks(command, rank, program);
-    add_ranks(command, 1, stand_in);
-    add_ranks(command, number_setting("TESSERA_DEBUG_COUNT") - rank - 1, program);
+    g_auto(GStrv) launcher = NULL;
+    g_shell_parse_argv(setting("TESSERA_DEBUG_LAUNCHER"), NULL, &launcher, NULL);
+    for (char **word = launcher; word != NULL && *word != NULL; word++) {
+        g_ptr_array_add(command, g_strdup(*word));
+    }
+    guint length = command->len;
+    add_ranks(command, length, rank, program);
+    add_ranks(command, length, 1, stand_in);
+    add_ranks(command, length, number_setting("TESSERA_DEBUG_COUNT") - rank - 1, program);
     g_ptr_array_add(command, NULL);
     return (char **)g_ptr_array_free(command, FALSE);
 }

@@ -2,8 +2,9 @@
  * gdb's. Each `run` goes through tessera-rank, which starts the others. */
 #include "compiler/debug/session.h"
 
-#include "compiler/child.h"
-#include "compiler/toolchain.h"
+#include "compiler/launcher.h"
+#include "compiler/system/child.h"
+#include "compiler/system/toolchain.h"
 
 #include <errno.h>
 #include <gio/gio.h>
@@ -14,9 +15,16 @@
 static const char extension_path[] = "gdb/tessera.py";
 static const char wrapper_path[] = "compiler/debug/tessera-rank";
 
+/* As a shell would read it back. */
 static const char *launcher_of(const TsCommandLine *line)
 {
-    return line->launcher != NULL ? line->launcher : ts_toolchain_launcher(line->wrapper);
+    g_autoptr(GString) text = g_string_new(NULL);
+    TsNames words = ts_launcher_words(line);
+    TS_FOR_EACH (word, words) {
+        g_autofree char *quoted = g_shell_quote(word);
+        g_string_append_printf(text, "%s ", quoted);
+    }
+    return ts_intern(text->str);
 }
 
 static const char *rank_of(const TsCommandLine *line)
@@ -41,8 +49,7 @@ bool ts_debug_session_check(const TsCommandLine *line, GError **error)
                               line->rank_count, line->rank_count - 1, rank_of(line));
     }
     return check_program("gdb", "; 'tessera debug' needs it, so install the package gdb", error) &&
-           check_program(launcher_of(line), "", error) &&
-           ts_toolchain_require(extension_path, error) != NULL &&
+           ts_launcher_check(line, error) && ts_toolchain_require(extension_path, error) != NULL &&
            ts_toolchain_require(wrapper_path, error) != NULL;
 }
 

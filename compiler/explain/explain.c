@@ -2,7 +2,7 @@
 #include "compiler/explain/explain.h"
 
 #include "compiler/output.h"
-#include "compiler/toolchain.h"
+#include "compiler/system/toolchain.h"
 
 #include <string.h>
 

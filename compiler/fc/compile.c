@@ -1,8 +1,8 @@
 /* tessera-fc -c: checks one file, and writes its module files, its object and its rule for make. */
 #include "compiler/fc/request.h"
 
-#include "compiler/link/link.h"
 #include "compiler/output.h"
+#include "compiler/program/link.h"
 
 #include <string.h>
 

@@ -1,11 +1,12 @@
 /* tessera-fc, which stands in for gfortran in an existing build. */
-#include "compiler/child.h"
 #include "compiler/fc/request.h"
-#include "compiler/link/link.h"
 #include "compiler/output.h"
+#include "compiler/program/link.h"
 #include "compiler/project.h"
-#include "compiler/toolchain.h"
-#include "compiler/translate.h"
+#include "compiler/system/child.h"
+#include "compiler/system/crash.h"
+#include "compiler/system/toolchain.h"
+#include "compiler/translate/translate.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -131,6 +132,7 @@ static int obey(const TsRequest *request, GError **error)
 
 int main(int count G_GNUC_UNUSED, char **arguments)
 {
+    ts_crash_watch();
     g_autoptr(TsArena) arena = ts_arena_new();
     g_autoptr(GError) error = NULL;
     const TsRequest *request = ts_request_parse(arena, (const char *const *)arguments + 1, &error);

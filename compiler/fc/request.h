@@ -1,7 +1,7 @@
 /* What a build system asks of tessera-fc, in gfortran's words. */
 #pragma once
 
-#include "compiler/program.h"
+#include "compiler/program/program.h"
 
 typedef enum TsStage {
     TS_STAGE_LINK,

@@ -3,7 +3,7 @@
 
 #include "compiler/live/layouts.h"
 #include "compiler/live/lookup.h"
-#include "engines/distribution/selection/plan.h"
+#include "engines/distribution/plan.h"
 
 static int line_after(const TsOverview *overview, const TsRedistribution *move, TsLocation place)
 {

@@ -1,9 +1,9 @@
 /* Following a run's regions through the edits since. */
 #include "compiler/live/heat.h"
 
-#include "compiler/paths.h"
-#include "compiler/profile/revision.h"
 #include "compiler/report/report.h"
+#include "compiler/store/revision.h"
+#include "compiler/system/paths.h"
 
 static const double least_share = 0.005;
 

@@ -1,6 +1,8 @@
 /* The procedures and loops of an overview, each with what became of it. */
 #include "compiler/live/overview.h"
 
+#include "compiler/equations/equations.h"
+#include "compiler/live/lookup.h"
 #include "engines/atlas/atlas.h"
 #include "engines/dependence/dependence.h"
 #include "engines/results.h"
@@ -138,6 +140,38 @@ static void add_procedure(const Lister *lister, const TsProcedure *procedure, in
     }
 }
 
+static TsLoopMark mark_of_equation(const TsEquationPlan *plan)
+{
+    const TsKnot *knot = plan->knot;
+    if (knot->is_static && plan->phase->spread >= 0) {
+        return plan->phase->band > 0 ? TS_MARK_PIPELINED : TS_MARK_DIVIDED;
+    }
+    if (!knot->is_static && (plan->homing != TS_HOMING_WHERE_DEMANDED || plan->is_lendable)) {
+        return TS_MARK_DIVIDED;
+    }
+    return (knot->independent | knot->stepwise | knot->wavefront) != 0 ? TS_MARK_INDEPENDENT
+                                                                       : TS_MARK_SERIAL;
+}
+
+/* They stand in place of the loops that were made of them. */
+static void add_equations(TsOverview *overview, const TsEquations *program)
+{
+    TsArena *arena = overview->arena;
+    TS_FOR_EACH (equation, program->system.equations) {
+        if (equation->plan != NULL && equation->dimensions != 0) {
+            TsLandmark landmark = {
+                .location = ts_snapshot_locate(overview->snapshot, equation->span),
+                .name = ts_equation_label(arena, program, equation),
+                .depth = 1,
+                .mark = mark_of_equation(equation->plan),
+                .account = ts_sentence(arena, ts_equation_schedule(arena, program, equation)),
+                .share = -1,
+            };
+            TS_PUSH(arena, &overview->landmarks, landmark);
+        }
+    }
+}
+
 static void index_results(const Lister *lister)
 {
     const TsSnapshot *snapshot = lister->overview->snapshot;
@@ -183,6 +217,12 @@ void ts_landmarks_list(TsOverview *overview)
     g_ptr_array_sort_with_data(units, compare_units, overview->snapshot);
     for (guint position = 0; position < units->len; position++) {
         const TsUnit *unit = units->pdata[position];
+        const TsEquations *equations = ts_snapshot_equations(overview->snapshot);
+        if (equations != NULL && unit->key == equations->main->key) {
+            add_landmark(&lister, unit->procedure->span, (TsLandmark){.name = "equations"});
+            add_equations(overview, equations);
+            continue;
+        }
         const TsLoopReport *loops =
             ts_snapshot_value(overview->snapshot, TS_FACT_DEPENDENCE, unit->key);
         g_hash_table_remove_all(verdicts);

@@ -2,7 +2,7 @@
 #include "compiler/live/lookup.h"
 
 #include "compiler/live/layouts.h"
-#include "engines/distribution/selection/plan.h"
+#include "engines/distribution/plan.h"
 #include "ir/outline.h"
 #include "ir/tree.h"
 

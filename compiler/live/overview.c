@@ -1,6 +1,8 @@
 /* Analysing in stages, and summing up. */
 #include "compiler/live/overview.h"
 
+#include "compiler/equations/equations.h"
+
 static TsGoal goal_of(TsStage stage)
 {
     TsGoal goal = TS_INPUT(DEPENDENCE);
@@ -35,9 +37,10 @@ static const char *summarize(const TsOverview *overview)
         loop_count += landmark.mark != TS_MARK_NONE;
         parallel_count += landmark.mark >= TS_MARK_INDEPENDENT;
     }
+    const char *noun = ts_snapshot_equations(overview->snapshot) != NULL ? "equation" : "loop";
     return loop_count == 0 ? "No errors"
                            : ts_arena_printf(arena, "%d of %s parallel", parallel_count,
-                                             counted(arena, loop_count, "loop"));
+                                             counted(arena, loop_count, noun));
 }
 
 TsOverview *ts_overview_make(TsWorkspace *workspace, TsStage stage, GCancellable *cancellable)

@@ -9,12 +9,13 @@
 const char *const *ts_source_suffixes(void)
 {
     static const char *const suffixes[] = {"f",   "for", "ftn", "fpp", "f77", "f90",
-                                           "f95", "f03", "f08", "hpf", NULL};
+                                           "f95", "f03", "f08", "hpf", "luc", NULL};
     return suffixes;
 }
 
-static bool is_source(const char *name)
+bool ts_path_is_source(const char *path)
 {
+    const char *name = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
     const char *dot = strrchr(name, '.');
     g_autofree char *suffix = g_ascii_strdown(dot != NULL ? dot + 1 : "", -1);
     return name[0] != '.' && g_strv_contains(ts_source_suffixes(), suffix);
@@ -35,7 +36,7 @@ static bool add_folder(TsSubject *subject, const char *folder, GError **error)
         bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
         if (is_file && g_str_has_suffix(name, TS_PROJECT_SUFFIX)) {
             TS_PUSH(subject->arena, &projects, ts_intern(path));
-        } else if (is_file && is_source(name)) {
+        } else if (is_file && ts_path_is_source(name)) {
             TS_PUSH(subject->arena, &sources, ts_intern(path));
         }
     }

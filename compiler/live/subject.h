@@ -2,7 +2,7 @@
  * counted by reference, so any thread may read it. */
 #pragma once
 
-#include "compiler/program.h"
+#include "compiler/program/program.h"
 
 enum {
     TS_MOST_PINS = 32
@@ -39,3 +39,4 @@ TsNames ts_scenario_words(TsArena *arena, const TsScenario *scenario);
 bool ts_subject_is_fixed_form(const TsSubject *subject, const char *path);
 /* The suffixes of Fortran sources, in lower case. It ends with NULL. */
 const char *const *ts_source_suffixes(void);
+bool ts_path_is_source(const char *path);

@@ -1,4 +1,5 @@
 /* A plan as JSON. */
+#include "compiler/equations/equations.h"
 #include "compiler/json_builder.h"
 #include "compiler/plan/plan.h"
 
@@ -102,6 +103,7 @@ char *ts_plan_json(const TsSnapshot *snapshot, const TsLayoutPlan *directed)
         add_redistribution(builder, snapshot, &move);
     }
     json_builder_end_array(builder);
+    ts_graph_add_json(builder, snapshot);
     add_prediction(builder, plan);
     ts_json_add_strings(builder, "doubts", plan->doubts);
     if (directed != NULL) {

@@ -1,6 +1,7 @@
 /* The command `plan`: analyses, prints, and perhaps writes the directives. */
 #include "compiler/plan/plan.h"
 
+#include "compiler/equations/equations.h"
 #include "compiler/output.h"
 #include "compiler/rewrite/rewriter.h"
 
@@ -69,6 +70,14 @@ static bool print(const TsCommandLine *line, const TsSnapshot *snapshot,
     return ts_output_print(text->str, text->len, error);
 }
 
+static bool export_graph(const TsCommandLine *line, TsSnapshot *snapshot, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    ts_graph_print_dot(ts_snapshot_equations(snapshot), text);
+    return ts_output_check_path(line, snapshot, line->graph_file, error) &&
+           ts_output_write(line->graph_file, text->str, error);
+}
+
 static int write_directives(const TsCommandLine *line, TsRewriter *rewriter,
                             const TsLayoutPlan *directed, GError **error)
 {
@@ -107,7 +116,8 @@ static int plan_program(TsCommandLine *line, const TsProgram *program, GError **
     if (report_errors(line, snapshot, error)) {
         return *error != NULL ? -1 : TS_STATUS_WRONG_PROGRAM;
     }
-    if (!print(line, snapshot, directed, error)) {
+    if ((line->graph_file != NULL && !export_graph(line, snapshot, error)) ||
+        !print(line, snapshot, directed, error)) {
         return -1;
     }
     return line->writes_plan || line->rewrite.wants_diff

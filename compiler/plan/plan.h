@@ -3,7 +3,7 @@
 
 #include "compiler/command_line.h"
 #include "compiler/snapshot.h"
-#include "engines/distribution/selection/plan.h"
+#include "engines/distribution/plan.h"
 
 /* Returns the exit status, or -1 with an error. */
 int ts_plan(TsCommandLine *line, GError **error);

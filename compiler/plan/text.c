@@ -1,6 +1,8 @@
 /* A plan as people read it. */
 #include "compiler/plan/plan.h"
 
+#include "compiler/equations/equations.h"
+
 #include <math.h>
 
 /* A phase that takes less of the time, and of the sequential time, is only counted. */
@@ -212,6 +214,14 @@ void ts_plan_print(const TsSnapshot *snapshot, const TsLayoutPlan *directed, GSt
     const TsOptions *options = ts_snapshot_value(snapshot, TS_FACT_OPTIONS, "");
     const TsLayoutPlan *plan = ts_snapshot_value(snapshot, TS_FACT_PLAN, "");
     Printer printer = {snapshot, plan, arena, out};
+    const TsEquations *equations = ts_snapshot_equations(snapshot);
+    if (equations != NULL) {
+        ts_graph_print(snapshot, out);
+        if (plan->arrays.count > 0 && !ts_equations_have_tasks(equations)) {
+            print_prediction(&printer);
+        }
+        return;
+    }
     if (plan->refusal != NULL) {
         g_string_append_printf(out, "Tessera chooses no layouts for this program, because %s.\n",
                                plan->refusal);

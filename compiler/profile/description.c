@@ -2,8 +2,9 @@
 #include "compiler/profile/profile.h"
 
 #include "compiler/json_builder.h"
-#include "compiler/paths.h"
 #include "compiler/plan/plan.h"
+#include "compiler/program/feedback.h"
+#include "compiler/system/paths.h"
 #include "engines/profile/sites.h"
 #include "ir/given.h"
 #include "ir/outline.h"
@@ -14,20 +15,6 @@ enum {
     PROFILE_FORMAT = 1,
     LITERAL_LENGTH = 96, /* of one piece of a C string */
 };
-
-const char *ts_profile_program_name(const TsSnapshot *snapshot)
-{
-    const TsOutline *outline = ts_snapshot_value(snapshot, TS_FACT_OUTLINE, "");
-    for (int index = 0; outline != NULL && index < outline->units.count; index++) {
-        const TsOutlineUnit *unit = outline->units.items[index];
-        if (unit->kind == TS_PROCEDURE_PROGRAM) {
-            g_autofree char *file = g_path_get_basename(unit->file);
-            g_autofree char *name = g_utf8_make_valid(unit->key[0] != '<' ? unit->key : file, -1);
-            return ts_intern(name);
-        }
-    }
-    return NULL;
-}
 
 static void add_flags(JsonBuilder *builder, const TsProgram *program)
 {

@@ -1,6 +1,4 @@
 compiler_sources += files(
   'description.c',
-  'feedback.c',
   'profile.c',
-  'revision.c',
 )

@@ -1,15 +1,13 @@
-/* The command `profile`: one build, a run for each rank count, and each run into the store. */
+/* A run of a measuring program for each rank count, and each run into the store. */
 #include "compiler/profile/profile.h"
 
 #include "compiler/launch.h"
+#include "compiler/program/feedback.h"
 #include "compiler/report/report.h"
-#include "compiler/translate.h"
 #include "engines/profile/sites.h"
 
 #include <glib/gstdio.h>
 #include <stdio.h>
-
-static const char default_rank_counts[] = "1,2";
 
 typedef struct Series {
     const TsProgram *program;
@@ -18,21 +16,6 @@ typedef struct Series {
     TsImport import;
     int latest_run;
 } Series;
-
-int ts_profile(TsCommandLine *line, GError **error)
-{
-    TsRankCounts counts = {0};
-    if (!ts_command_line_rank_counts(line, default_rank_counts, &counts, error)) {
-        return -1;
-    }
-    /* One build serves all runs, so it is planned for the largest. */
-    line->rank_count = 1;
-    TS_FOR_EACH (count, counts) {
-        line->rank_count = MAX(line->rank_count, count);
-    }
-    line->options.is_profiled = true;
-    return ts_translate(line, error);
-}
 
 /* ---- Predicting again, now that the sizes are known ---- */
 
@@ -78,7 +61,7 @@ static char *describe_in_hindsight(const Series *series)
     if (!has_same_sites(series->snapshot, revised)) {
         return NULL;
     }
-    ts_translate_name_program(series->program->line, revised);
+    ts_program_name_in_commands(series->program->line, revised);
     return ts_profile_describe(series->program, revised);
 }
 
@@ -148,7 +131,7 @@ int ts_profile_runs(const TsProgram *program, TsSnapshot *snapshot, const char *
     }
     ts_store_close(store);
     TsRankCounts counts = {0};
-    ts_command_line_rank_counts(program->line, default_rank_counts, &counts, NULL);
+    ts_command_line_rank_counts(program->line, TS_PROFILE_RANK_COUNTS, &counts, NULL);
     Series series = {program, snapshot,
                      .launch = ts_launch_new(program->line, snapshot, executable, folder)};
     series.launch.keeps_input = true;

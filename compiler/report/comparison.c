@@ -1,7 +1,7 @@
 /* Pairing the regions of two runs, whose sources may differ. */
 #include "compiler/report/report.h"
 
-#include "compiler/profile/revision.h"
+#include "compiler/store/revision.h"
 
 #include <math.h>
 #include <stdlib.h>

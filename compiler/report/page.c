@@ -1,7 +1,7 @@
 /* A run as one self-contained HTML page: its frame and its tables. */
 #include "compiler/report/page.h"
 
-#include "compiler/toolchain.h"
+#include "compiler/system/toolchain.h"
 
 void ts_page_put(GString *out, const char *format, ...)
 {

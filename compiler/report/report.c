@@ -2,9 +2,9 @@
 #include "compiler/report/report.h"
 
 #include "compiler/output.h"
-#include "compiler/profile/revision.h"
+#include "compiler/store/revision.h"
 #include "compiler/store/store.h"
-#include "compiler/translate.h"
+#include "compiler/system/folders.h"
 
 #include <stdio.h>
 

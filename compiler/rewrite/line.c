@@ -1,7 +1,7 @@
 /* Finds the statements that --line names. */
 #include "compiler/rewrite/versions.h"
 
-#include "compiler/paths.h"
+#include "compiler/system/paths.h"
 #include "ir/outline.h"
 #include "ir/tree.h"
 

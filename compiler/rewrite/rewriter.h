@@ -4,9 +4,9 @@
  * returns, also before a change, lasts as long as it does. */
 #pragma once
 
-#include "compiler/program.h"
+#include "compiler/program/program.h"
 #include "compiler/rewrite/undo.h"
-#include "engines/distribution/selection/plan.h"
+#include "engines/distribution/plan.h"
 #include "engines/transform/transform.h"
 
 typedef struct TsRewriter TsRewriter;

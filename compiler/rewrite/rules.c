@@ -2,8 +2,8 @@
 #include "compiler/rewrite/rules.h"
 
 #include "compiler/output.h"
-#include "compiler/paths.h"
-#include "compiler/toolchain.h"
+#include "compiler/system/paths.h"
+#include "compiler/system/toolchain.h"
 #include "engines/table.h"
 #include "engines/transform/edits/listing.h"
 #include "ir/given.h"
@@ -79,7 +79,10 @@ static bool read_rules(TsRuleSet *set, TsNames files, GError **error)
                         text->failure);
             return false;
         }
-        if (ts_names_add(set->diagnostics.arena, &seen, ts_path_real(file))) {
+        /* The reader takes any line ends, so only a file with NUL bytes may not be text. */
+        bool is_text =
+            strlen(text->bytes) == text->size || ts_text_check(text, file, &set->diagnostics);
+        if (is_text && ts_names_add(set->diagnostics.arena, &seen, ts_path_real(file))) {
             ts_rules_read(set->diagnostics.arena, file, text->bytes, &set->diagnostics, &rules);
         }
         TS_FOR_EACH (rule, rules) {

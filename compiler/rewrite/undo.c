@@ -4,9 +4,9 @@
  * changed file its path from the present folder, its earlier text and a checksum of its new one. */
 #include "compiler/rewrite/undo.h"
 
-#include "compiler/child.h"
 #include "compiler/output.h"
-#include "compiler/paths.h"
+#include "compiler/system/child.h"
+#include "compiler/system/paths.h"
 #include "engines/transform/edits/edits.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  */
 #include "compiler/store/query.h"
 
-#include "compiler/paths.h"
+#include "compiler/system/paths.h"
 
 #include <string.h>
 

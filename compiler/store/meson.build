@@ -3,6 +3,7 @@ compiler_sources += files(
   'load.c',
   'load_regions.c',
   'query.c',
+  'revision.c',
   'schema.c',
   'store.c',
 )

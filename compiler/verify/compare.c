@@ -1,7 +1,7 @@
 /* Comparing two numbers, and two files by their kind. */
 #include "compiler/verify/compare.h"
 
-#include "compiler/verify/job.h"
+#include "compiler/system/child.h"
 
 #include <fcntl.h>
 #include <gio/gio.h>
@@ -96,8 +96,7 @@ static FILE *start_dump(const char *path, GPid *job, GError **error)
     }
     const char *words[] = {"ncdump", "-p", "9,17", "-f", "fortran", path};
     TsNames arguments = {words, G_N_ELEMENTS(words), G_N_ELEMENTS(words)};
-    *job = ts_job_start_program(arguments, (TsJobSetting){.output = ends[1], .errors = ends[1]},
-                                error);
+    *job = ts_child_start(arguments, (TsChildSetting){.output = ends[1], .errors = ends[1]}, error);
     close(ends[1]);
     if (*job == 0) {
         close(ends[0]);
@@ -122,7 +121,7 @@ static bool compare_netcdf(TsComparison *comparison, const char *title, const ch
     for (int side = 0; side < 2 && dumps[side] != NULL; side++) {
         bool was_read = feof(dumps[side]);
         fclose(dumps[side]);
-        if (ts_job_wait(jobs[side]) != 0 && was_read) {
+        if (ts_child_wait(jobs[side]) != 0 && was_read) {
             ts_comparison_fail(comparison);
             ts_comparison_report(comparison, NULL, "%s: ncdump cannot read that of %s", title,
                                  comparison->names[side]);

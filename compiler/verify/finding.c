@@ -1,6 +1,6 @@
 /* What the runs found, as a diagnostic on the user's lines. */
 #include "compiler/output.h"
-#include "compiler/program.h"
+#include "compiler/program/program.h"
 #include "compiler/verify/session.h"
 #include "runtime/verify/protocol.h"
 

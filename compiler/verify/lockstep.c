@@ -1,7 +1,7 @@
 /* Running two traced builds side by side, and reading what the follower found. The module
  * tessera_trace says how they compare their values. */
-#include "compiler/verify/folders.h"
-#include "compiler/verify/job.h"
+#include "compiler/system/child.h"
+#include "compiler/system/folders.h"
 #include "compiler/verify/session.h"
 #include "runtime/verify/protocol.h"
 
@@ -122,19 +122,19 @@ static bool run_pair(const TsSession *session, Pair *pair, GError **error)
     const char *leading[] = {TS_LEAD_VARIABLE, pair->pipe, NULL};
     GPid follower = ts_trial_start(session, &pair->follower, true, following, error);
     GPid leader = follower != 0 ? ts_trial_start(session, &pair->leader, true, leading, error) : 0;
-    bool leader_ends_first = leader != 0 && ts_job_first_to_end(leader, follower) == leader;
+    bool leader_ends_first = leader != 0 && ts_child_first_to_end(leader, follower) == leader;
     close(pair->writing_end);
     if (leader_ends_first) {
-        pair->leader.status = ts_job_wait(leader);
+        pair->leader.status = ts_child_wait(leader);
     } else if (leader != 0) {
-        ts_job_stop(leader);
+        ts_child_stop(leader);
     }
     if (leader != 0) {
-        ts_job_wait(follower);
+        ts_child_wait(follower);
     } else if (follower != 0) {
-        ts_job_stop(follower);
+        ts_child_stop(follower);
     }
-    return leader != 0 && ts_jobs_may_go_on(error);
+    return leader != 0 && ts_child_may_start(error);
 }
 
 static bool run_through_pipe(const TsSession *session, Pair *pair, GError **error)

@@ -1,5 +1,5 @@
 /* Comparing two runs: their exit status, their standard output and their files. */
-#include "compiler/verify/folders.h"
+#include "compiler/system/folders.h"
 #include "compiler/verify/session.h"
 #include "runtime/verify/protocol.h"
 

@@ -1,10 +1,10 @@
 /* The builds and runs of `verify`. */
 #include "compiler/verify/session.h"
 
-#include "compiler/toolchain.h"
-#include "compiler/translate.h"
-#include "compiler/verify/folders.h"
-#include "compiler/verify/job.h"
+#include "compiler/launcher.h"
+#include "compiler/system/child.h"
+#include "compiler/system/folders.h"
+#include "compiler/translate/translate.h"
 #include "runtime/verify/protocol.h"
 
 #include <fcntl.h>
@@ -49,6 +49,16 @@ static const char *executable_of(const TsSession *session, bool is_sequential, b
                            is_traced ? "traced-" : "", is_sequential ? "sequential" : "parallel");
 }
 
+static int obey(const TsCommandLine *line)
+{
+    g_autoptr(GError) error = NULL;
+    int status = ts_translate(line, &error);
+    if (error != NULL) {
+        fprintf(stderr, "tessera: error: %s\n", error->message);
+    }
+    return status < 0 ? TS_STATUS_TROUBLE : status;
+}
+
 /* Runs in a job, so the command line is its own. */
 static int translate(void *data)
 {
@@ -73,12 +83,7 @@ static int translate(void *data)
         TS_PUSH(line->arena, &line->link_arguments,
                 ts_intern_printf("-Wl,--wrap=%s,--undefined=%s", wrapped[index], wrapped[index]));
     }
-    g_autoptr(GError) error = NULL;
-    int status = ts_translate(line, &error);
-    if (error != NULL) {
-        fprintf(stderr, "tessera: error: %s\n", error->message);
-    }
-    return status < 0 ? TS_STATUS_TROUBLE : status;
+    return obey(line);
 }
 
 static bool start_build(Build *build, GError **error)
@@ -92,7 +97,7 @@ static bool start_build(Build *build, GError **error)
             return false;
         }
     }
-    build->job = ts_job_start_function(translate, build, log, error);
+    build->job = ts_child_start_copy(translate, build, log, error);
     if (log >= 0) {
         close(log);
     }
@@ -120,10 +125,10 @@ int ts_session_build(TsSession *session, bool with_sequential, bool is_traced, G
     }
     for (gsize index = 0; index < G_N_ELEMENTS(builds); index++) {
         if (builds[index].job != 0 && status != 0) {
-            ts_job_stop(builds[index].job);
+            ts_child_stop(builds[index].job);
         } else if (builds[index].job != 0) {
-            status = ts_job_wait(builds[index].job);
-            status = ts_jobs_may_go_on(error) ? MIN(status, TS_STATUS_TROUBLE) : -1;
+            status = ts_child_wait(builds[index].job);
+            status = ts_child_may_start(error) ? MIN(status, TS_STATUS_TROUBLE) : -1;
             if (status > 0) {
                 show_log(&builds[index]);
             }
@@ -156,21 +161,6 @@ bool ts_trial_prepare(const TsSession *session, TsTrial *trial, const char *role
     return source == NULL || ts_folder_stage(source, work, session->folder, error);
 }
 
-static TsNames command_of(const TsSession *session, const TsTrial *trial)
-{
-    const TsCommandLine *line = session->line;
-    TsNames arguments = {0};
-    TS_PUSH(session->arena, &arguments,
-            line->launcher != NULL ? line->launcher : ts_toolchain_launcher(line->wrapper));
-    TS_PUSH(session->arena, &arguments, "-n");
-    TS_PUSH(session->arena, &arguments, ts_intern_printf("%d", MAX(trial->ranks, 1)));
-    TS_PUSH(session->arena, &arguments, "../program"); /* the same name in every run */
-    TS_FOR_EACH (argument, line->program_arguments) {
-        TS_PUSH(session->arena, &arguments, argument);
-    }
-    return arguments;
-}
-
 GPid ts_trial_start(const TsSession *session, const TsTrial *trial, bool is_traced,
                     const char *const *settings, GError **error)
 {
@@ -189,6 +179,7 @@ GPid ts_trial_start(const TsSession *session, const TsTrial *trial, bool is_trac
                           ? g_environ_setenv(environment, settings[0], settings[1], TRUE)
                           : g_environ_unsetenv(environment, settings[0]);
     }
+    environment = ts_launcher_environment(session->line, environment);
     const char *program = ts_session_path(session, trial->folder, "program");
     if (symlink(executable_of(session, trial->ranks == TS_SEQUENTIAL, is_traced), program) != 0) {
         ts_file_error(error, "make", program);
@@ -201,9 +192,11 @@ GPid ts_trial_start(const TsSession *session, const TsTrial *trial, bool is_trac
     int errors = create_file(ts_session_path(session, trial->folder, "errors"), error);
     GPid job = 0;
     if (errors >= 0) {
-        TsJobSetting setting = {ts_session_path(session, trial->folder, "work"), environment,
-                                output, errors};
-        job = ts_job_start_program(command_of(session, trial), setting, error);
+        TsChildSetting setting = {ts_session_path(session, trial->folder, "work"), environment,
+                                  output, errors, false};
+        /* It has the same name in every run. */
+        job = ts_child_start(ts_launcher_command(session->line, MAX(trial->ranks, 1), "../program"),
+                             setting, error);
         close(errors);
     }
     close(output);
@@ -244,17 +237,47 @@ static bool run_first(const TsSession *session, TsTrial *trial, GError **error)
     if (g_mkdir(record, 0777) != 0 || mkfifo(tee.pipe, 0600) != 0) {
         return ts_file_error(error, "write in", session->folder);
     }
-    GPid copier = ts_job_start_function(copy_input, &tee, -1, error);
+    GPid copier = ts_child_start_copy(copy_input, &tee, -1, error);
     if (copier == 0) {
         return false;
     }
     const char *settings[] = {
         "TESSERA_INPUT", tee.pipe, TS_RECORD_VARIABLE, record, TS_REPLAY_VARIABLE, NULL, NULL};
     GPid job = ts_trial_start(session, trial, false, settings, error);
-    trial->status = job != 0 ? ts_job_wait(job) : 0;
-    ts_job_stop(copier);
+    trial->status = job != 0 ? ts_child_wait(job) : 0;
+    ts_child_stop(copier);
     g_remove(tee.pipe);
-    return job != 0 && ts_jobs_may_go_on(error);
+    return job != 0 && ts_child_may_start(error);
+}
+
+typedef struct Evaluation {
+    TsCommandLine *line;
+    const char *output;
+} Evaluation;
+
+static int evaluate(void *data)
+{
+    const Evaluation *evaluation = data;
+    evaluation->line->command = TS_COMMAND_RUN;
+    evaluation->line->evaluates = true;
+    evaluation->line->dumps.count = 0;
+    evaluation->line->trace_file = NULL;
+    return freopen(evaluation->output, "we", stdout) != NULL ? obey(evaluation->line)
+                                                             : TS_STATUS_TROUBLE;
+}
+
+static bool run_evaluator(const TsSession *session, TsTrial *trial, GError **error)
+{
+    Evaluation evaluation = {session->line, ts_session_path(session, trial->folder, "output")};
+    int errors = create_file(ts_session_path(session, trial->folder, "errors"), error);
+    if (errors < 0) {
+        return false;
+    }
+    GPid job = ts_child_start_copy(evaluate, &evaluation, errors, error);
+    close(errors);
+    trial->name = "evaluator";
+    trial->status = job != 0 ? ts_child_wait(job) : 0;
+    return job != 0 && ts_child_may_start(error);
 }
 
 bool ts_trial_run(const TsSession *session, TsTrial *trial, GError **error)
@@ -262,12 +285,15 @@ bool ts_trial_run(const TsSession *session, TsTrial *trial, GError **error)
     if (!ts_trial_prepare(session, trial, "", error)) {
         return false;
     }
+    if (session->has_equations && trial->ranks == TS_SEQUENTIAL) {
+        return run_evaluator(session, trial, error);
+    }
     if (!g_file_test(ts_session_path(session, session->folder, "record"), G_FILE_TEST_EXISTS)) {
         return run_first(session, trial, error);
     }
     GPid job = ts_trial_start(session, trial, false, (const char *[]){NULL}, error);
-    trial->status = job != 0 ? ts_job_wait(job) : 0;
-    return job != 0 && ts_jobs_may_go_on(error);
+    trial->status = job != 0 ? ts_child_wait(job) : 0;
+    return job != 0 && ts_child_may_start(error);
 }
 
 bool ts_trial_noted(const TsSession *session, const TsTrial *trial, const char *name)

@@ -16,6 +16,7 @@ typedef struct TsSession {
     TS_LIST(int) rank_counts;
     int reference; /* the rank count of the run that is recorded */
     TsTolerances tolerances;
+    bool has_equations; /* so the evaluator stands for the sequential build */
     bool has_blamed;    /* an INDEPENDENT has been named as the cause */
     const char *folder; /* absolute; holds all that the session makes */
 } TsSession;

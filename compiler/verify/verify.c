@@ -1,9 +1,12 @@
 /* The command that compares a program's parallel runs with its sequential one. */
 #include "compiler/verify/verify.h"
 
-#include "compiler/verify/folders.h"
-#include "compiler/verify/job.h"
+#include "compiler/launcher.h"
+#include "compiler/system/child.h"
+#include "compiler/system/folders.h"
+#include "compiler/system/paths.h"
 #include "compiler/verify/session.h"
+#include "ir/given.h"
 #include "runtime/verify/protocol.h"
 
 #include <gio/gio.h>
@@ -104,6 +107,11 @@ static int compare_with(TsSession *session, const TsTrial *reference, TsToleranc
     if (!try_rank_counts(session, reference, tolerances, &worst, error)) {
         return -1;
     }
+    /* Equations reorder no sum, and have no statements to trace. */
+    if (session->has_equations) {
+        return worst.comparison.agreement >= TS_AGREEMENT_DOUBTFUL ? TS_STATUS_WRONG_PROGRAM
+                                                                   : TS_STATUS_SUCCESS;
+    }
     if (worst.comparison.agreement == TS_AGREEMENT_NONE) {
         return explain_difference(session, &worst, error);
     }
@@ -151,6 +159,7 @@ static bool reference_has_failed(const TsSession *session, const TsTrial *refere
 {
     const char *errors = ts_trial_errors(session, reference);
     bool has_stopped =
+        !session->has_equations &&
         g_regex_match_simple("^ *(ERROR )?STOP\\b", errors, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
     if (reference->status == 0 || has_stopped ||
         (*errors == '\0' && reference->status < SIGNAL_STATUS_BASE)) {
@@ -158,7 +167,7 @@ static bool reference_has_failed(const TsSession *session, const TsTrial *refere
     }
     ts_say("The reference run (%s) fails with status %d:\n%s", reference->name, reference->status,
            errors);
-    if (session->line->verify.work_folder == NULL) {
+    if (session->line->verify.work_folder == NULL && !session->has_equations) {
         ts_say("It runs in an empty folder; --workdir DIR gives it input files.\n");
     }
     return true;
@@ -178,7 +187,7 @@ static void say_reference(const TsSession *session, const TsTrial *reference)
 static int verify_in_folder(TsSession *session, GError **error)
 {
     bool has_sequential = session->reference == TS_SEQUENTIAL;
-    int status = ts_session_build(session, has_sequential, false, error);
+    int status = ts_session_build(session, has_sequential && !session->has_equations, false, error);
     if (status != TS_STATUS_SUCCESS) {
         return status;
     }
@@ -186,7 +195,8 @@ static int verify_in_folder(TsSession *session, GError **error)
     if (!ts_trial_run(session, &reference, error)) {
         return -1;
     }
-    if (!ts_trial_noted(session, &reference, TS_STARTED_FILE)) {
+    bool is_evaluated = has_sequential && session->has_equations;
+    if (!is_evaluated && !ts_trial_noted(session, &reference, TS_STARTED_FILE)) {
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "the program could not be started:\n%s",
                     ts_trial_errors(session, &reference));
         return -1;
@@ -195,7 +205,7 @@ static int verify_in_folder(TsSession *session, GError **error)
         return TS_STATUS_WRONG_PROGRAM;
     }
     say_reference(session, &reference);
-    if (!session->line->options.reproducible) {
+    if (!session->line->options.reproducible || session->has_equations) {
         status = compare_with(session, &reference, session->tolerances, error);
     } else if (has_sequential) {
         status = compare_reproducibly(session, &reference, error);
@@ -209,11 +219,8 @@ static int verify_in_folder(TsSession *session, GError **error)
     return assertions != TS_STATUS_SUCCESS ? assertions : status;
 }
 
-static char *make_folder(const char *kept, GError **error)
+static const char *make_kept_folder(const char *kept, GError **error)
 {
-    if (kept == NULL) {
-        return g_dir_make_tmp("tessera-XXXXXX", error);
-    }
     if (g_mkdir_with_parents(kept, 0777) != 0) {
         ts_file_error(error, "make", kept);
         return NULL;
@@ -223,29 +230,28 @@ static char *make_folder(const char *kept, GError **error)
         ts_usage_error(error, "--keep takes a new or empty folder, and '%s' holds files", kept);
         return NULL;
     }
-    return folder != NULL ? g_strdup(kept) : NULL;
+    return folder != NULL ? ts_path_real(kept) : NULL;
 }
 
 int ts_verify(TsCommandLine *line, GError **error)
 {
-    TsSession session = {.line = line, .arena = line->arena};
-    if (!ts_session_read_request(&session, error)) {
+    TsSession session = {.line = line,
+                         .arena = line->arena,
+                         .has_equations = ts_options_equations_file(&line->options) != NULL};
+    if (!ts_session_read_request(&session, error) || !ts_launcher_check(line, error)) {
         return -1;
     }
-    ts_jobs_defer_signals();
-    g_autofree char *folder = make_folder(line->verify.keep_folder, error);
-    if (folder == NULL) {
-        return -1;
-    }
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    session.folder = absolute;
-    int status = verify_in_folder(&session, error);
+    const char *kept = line->verify.keep_folder;
+    ts_child_defer_signals();
+    session.folder = kept != NULL ? make_kept_folder(kept, error)
+                                  : ts_scratch_new(ts_launcher_scratch(line), error);
+    int status = session.folder != NULL ? verify_in_folder(&session, error) : -1;
     if (status == TS_STATUS_SUCCESS || status == TS_STATUS_WRONG_PROGRAM) {
         ts_say(status == TS_STATUS_SUCCESS ? "Verified.\n" : "Not verified.\n");
     }
-    if (line->verify.keep_folder == NULL) {
-        ts_folder_remove(absolute);
+    if (kept == NULL && session.folder != NULL) {
+        ts_scratch_remove(session.folder);
     }
-    ts_jobs_raise_deferred_signal();
+    ts_child_raise_deferred_signal();
     return status;
 }

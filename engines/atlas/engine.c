@@ -3,7 +3,7 @@
 
 #include "engines/cost/walker.h"
 #include "engines/distribution/distribution.h"
-#include "engines/distribution/selection/mapped.h"
+#include "engines/distribution/mapped.h"
 #include "engines/obstacles/decisions.h"
 #include "engines/partition/partition.h"
 #include "ir/outline.h"

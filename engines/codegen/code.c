@@ -2,6 +2,7 @@
 #include "engines/codegen/debug/debugging.h"
 #include "engines/codegen/generator.h"
 #include "engines/codegen/io/namelists.h"
+#include "engines/codegen/objections.h"
 #include "engines/codegen/sequential.h"
 #include "engines/distribution/lowering/lower.h"
 #include "engines/profile/sites.h"
@@ -72,7 +73,7 @@ static void generate_statements(TsGenerator *generator, TsStatements *statements
 {
     TsStatements out = {0};
     TS_FOR_EACH (statement, *statements) {
-        generator->builder.origin = statement->span;
+        generator->builder.origin = ts_present_span = statement->span;
         if (statement->kind == TS_STATEMENT_REGION) {
             ts_generate_region(generator, statement, &out);
         } else if (statement->kind == TS_STATEMENT_RETURN) {
@@ -146,7 +147,7 @@ static void generate_procedure(TsGenerator *generator, TsProcedure *procedure)
     ts_marks_insert(generator, procedure);
     TsSymbols declared = declared_with_handles(generator, procedure);
     ts_handles_declare(generator, procedure);
-    ts_handles_rewrite_specifications(generator, procedure);
+    ts_handles_rewrite_specifications(generator, procedure, 0);
     TsStatements body = {0};
     if (procedure->kind == TS_PROCEDURE_PROGRAM) {
         if (generator->storage->common != NULL) {
@@ -214,7 +215,7 @@ static TsProcedures generate_specification(TsGenerator *generator, TsProcedure *
 {
     TsSymbols declared = declared_with_handles(generator, procedure);
     ts_handles_declare(generator, procedure);
-    ts_handles_rewrite_specifications(generator, procedure);
+    ts_handles_rewrite_specifications(generator, procedure, 0);
     TsProcedures added = {0};
     if (procedure->kind == TS_PROCEDURE_MODULE) {
         added = ts_create_module_procedures(generator, declared);
@@ -383,6 +384,8 @@ static const void *run(TsJob *job)
     generator.marks = options->is_profiled ? find_marks(job) : NULL;
     ts_sharing_rewrite(&generator.builder, ts_job_input(job, TS_FACT_SHARING, ""), generator.clone);
     TsCode text = ts_generate(&generator);
+    g_warn_if_fail(generator.diagnostics->list.count == 0 ||
+                   ts_code_may_object(partition->unit, generator.storage));
     TsCode *code = TS_NEW(arena, TsCode);
     code->text = ts_arena_string(arena, text.text);
     code->procedures = ts_arena_string(arena, text.procedures);

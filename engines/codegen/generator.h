@@ -85,7 +85,8 @@ TsExpression *ts_handle(TsGenerator *generator, TsSymbol *array);
 /* Declares handles in place of the distributed arrays and templates of a procedure. */
 void ts_handles_declare(TsGenerator *generator, TsProcedure *procedure);
 /* Makes the declarations of a procedure ask its actuals about shapes, not its arrays. */
-void ts_handles_rewrite_specifications(TsGenerator *generator, TsProcedure *procedure);
+void ts_handles_rewrite_specifications(TsGenerator *generator, TsProcedure *procedure,
+                                       int first_symbol);
 /* What a direct inquiry comes to in executable code. */
 TsExpression *ts_handles_answer(TsGenerator *generator, const TsExpression *inquiry);
 

@@ -222,11 +222,12 @@ static bool answer_from_declaration(TsExpression **place, void *data)
     return answer_from_declaration(place, data);
 }
 
-void ts_handles_rewrite_specifications(TsGenerator *generator, TsProcedure *procedure)
+void ts_handles_rewrite_specifications(TsGenerator *generator, TsProcedure *procedure,
+                                       int first_symbol)
 {
     generator->specified = procedure->scope;
     int count = generator->builder.unit->symbols.count;
-    for (int id = 0; id < count; id++) {
+    for (int id = first_symbol; id < count; id++) {
         TsSymbol *symbol = generator->builder.unit->symbols.items[id];
         if (symbol->scope == procedure->scope) {
             ts_symbol_walk_expressions(symbol, answer_from_declaration, generator);

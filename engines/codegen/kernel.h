@@ -41,6 +41,10 @@ void ts_kernel_add_dummy(TsKernel *kernel, TsSymbol *dummy, TsExpression *actual
 TsSymbol *ts_kernel_pass_value(TsKernel *kernel, const char *stem, TsExpression *value);
 
 void ts_kernel_jam(TsKernel *kernel, TsStatements *statements);
+/* Rewrites the body of a loop that is to be jammed, and adds the arrays of which each iteration
+ * then needs its own. */
+void ts_kernel_compute_ahead(TsKernel *kernel, const TsJam *jam, const TsStatements *body,
+                             TsSymbols *buffers);
 /* Passes the windows and maps that the nest uses, and points its references at them. */
 void ts_kernel_pass_windows(TsKernel *kernel, TsStatements *nest);
 /* Finishes a detached kernel that has its limits, windows and private variables. */

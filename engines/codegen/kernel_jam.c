@@ -205,6 +205,8 @@ static void jam_loop(TsKernel *kernel, const TsJam *jam, TsStatement *loop, TsSy
         rounds = name_value(kernel, ts_intern_printf("%.50s_gap", loop->target->symbol->name),
                             rounds, out);
     }
+    TsStatement *jammed = ts_statement_copy(builder->arena, loop);
+    ts_kernel_compute_ahead(kernel, jam, &jammed->body, &inner_copies);
     Jammer jammer = {kernel, jam,
                      ts_arena_allocate(builder->arena, (gsize)jam->factor * sizeof(Lane))};
     for (int number = 0; number < jam->factor; number++) {
@@ -216,9 +218,8 @@ static void jam_loop(TsKernel *kernel, const TsJam *jam, TsStatement *loop, TsSy
                            ? ts_linear_sum(builder, NULL, direction * number, rounds, 0)
                            : ts_build_integer(builder, direction * number);
     }
-    TsStatement *jammed = ts_statement_copy(builder->arena, loop);
     jammed->label = 0;
-    jammed->body = jam_body(&jammer, loop->body);
+    jammed->body = jam_body(&jammer, jammed->body);
     if (jam->is_spread) {
         jammed->last = ts_linear_sum(builder, loop->first, direction, rounds, -direction);
     } else {

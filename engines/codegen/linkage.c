@@ -22,6 +22,7 @@ static TsProcedure *clone_interface(TsGenerator *generator, const TsSymbol *call
 {
     TsBuilder *builder = &generator->builder;
     g_autoptr(GHashTable) imported = g_hash_table_new(NULL, NULL);
+    int first_symbol = builder->unit->symbols.count;
     TsProcedure *interface =
         ts_interface_import(builder->arena, builder->unit, callee->interface, imported);
     TsSignature signature = ts_clone_signature(builder->arena, callee->clone);
@@ -32,9 +33,9 @@ static TsProcedure *clone_interface(TsGenerator *generator, const TsSymbol *call
     }
     TsBuilder inside = *builder;
     inside.procedure = interface;
-    ts_inquiries_simplify(&inside);
+    ts_inquiries_simplify(&inside, first_symbol);
     ts_handles_declare(generator, interface);
-    ts_handles_rewrite_specifications(generator, interface);
+    ts_handles_rewrite_specifications(generator, interface, first_symbol);
     interface->is_pure = false;
     return interface;
 }

@@ -1,5 +1,6 @@
 /* Printing executable statements and constructs. */
 #include "engines/codegen/print.h"
+#include "ir/visible.h"
 
 #include <string.h>
 
@@ -53,7 +54,7 @@ static void open_construct(TsPrinter *printer, const TsStatement *construct, con
         do {
             name = ts_intern_printf("%s_%d", is_loop(construct) ? "loop" : "construct",
                                     ++printer->construct_count);
-        } while (ts_names_contain(&printer->unit->visible_names, name));
+        } while (ts_unit_sees(printer->unit, name));
         g_hash_table_insert(printer->construct_names, (void *)construct, (void *)name);
         ts_print_text(printer, "%s: ", name);
     }

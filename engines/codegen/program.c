@@ -1,5 +1,6 @@
 /* The NODE_PROGRAM engine: puts the clones together as files, one a module or outer unit. */
 #include "engines/codegen/generator.h"
+#include "engines/equations/equations.h"
 #include "engines/results.h"
 
 #include <string.h>
@@ -70,6 +71,24 @@ static void add_common_module(Assembly *assembly, const TsStorage *storage)
     add_file(assembly, TS_COMMON_MODULE, NULL, text);
 }
 
+/* Tasks run each on one rank and hold no array, so no engine has anything to do to them. */
+static void add_tasks(Assembly *assembly, const TsEquations *equations)
+{
+    const TsPlace place = {equations->file, 1};
+    TsUnit unit = *equations->tasks;
+    g_autoptr(GString) text = g_string_new(NULL);
+    ts_print_unit(&unit, &place, text);
+    g_string_append(text, "\ncontains\n");
+    unit.module = unit.key;
+    TS_FOR_EACH (task, equations->tasks->procedure->contained) {
+        unit.procedure = task;
+        g_string_append_c(text, '\n');
+        ts_print_unit(&unit, &place, text);
+    }
+    g_string_append_printf(text, "\nend module %s\n", unit.key);
+    add_file(assembly, unit.key, equations->file, text);
+}
+
 static const TsCode *code_of(const Assembly *assembly, const char *clone)
 {
     return ts_job_input(assembly->job, TS_FACT_CODE, clone);
@@ -116,6 +135,7 @@ static void gather(TsJob *job)
 {
     ts_job_need(job, TS_FACT_OUTLINE, "");
     ts_job_need(job, TS_FACT_STORAGE, "");
+    ts_job_need(job, TS_FACT_EQUATIONS, "");
     const TsClones *clones = ts_job_need(job, TS_FACT_CLONES, "");
     if (clones != NULL) {
         TS_FOR_EACH (clone, clones->clones) {
@@ -134,11 +154,15 @@ static const void *run(TsJob *job)
         .clones = ts_job_input(job, TS_FACT_CLONES, ""),
         .program = TS_NEW(ts_job_arena(job), TsNodeProgram),
     };
+    const TsEquations *equations = ts_job_input(job, TS_FACT_EQUATIONS, "");
     if (storage->common != NULL) {
         add_common_module(&assembly, storage);
     }
     TS_FOR_EACH (unit, assembly.outline->units) {
         assembly.program->has_main_program |= unit->kind == TS_PROCEDURE_PROGRAM;
+        if (!storage->has_errors && unit->file == equations->file) {
+            add_tasks(&assembly, equations);
+        }
         if (!storage->has_errors) {
             add_unit(&assembly, unit);
         }
@@ -159,7 +183,8 @@ static void dump(const void *fact, GString *out)
 const TsEngine ts_engine_node_program = {
     .name = "assembly",
     .scope = TS_SCOPE_PROGRAM,
-    .inputs = TS_INPUT(OUTLINE) | TS_INPUT(STORAGE) | TS_INPUT(CLONES) | TS_INPUT(CODE),
+    .inputs = TS_INPUT(OUTLINE) | TS_INPUT(STORAGE) | TS_INPUT(CLONES) | TS_INPUT(CODE) |
+              TS_INPUT(EQUATIONS),
     .output = TS_FACT_NODE_PROGRAM,
     .gather = gather,
     .run = run,

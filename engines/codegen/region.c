@@ -235,13 +235,7 @@ static void emit_reduction_ends(const Emitter *emitter)
 static TsExpression *byte_count(const Emitter *emitter, TsSymbol *variable)
 {
     TsBuilder *builder = &emitter->generator->builder;
-    TsExpression *bits = ts_build_intrinsic(
-        builder, "storage_size", ts_index_type(),
-        TS_EXPRESSIONS(builder, ts_build_name(builder, variable), number(emitter, 8)));
-    TsExpression *bytes = ts_build_binary(builder, TS_OPERATION_DIVIDE, bits, number(emitter, 8));
-    return variable->rank > 0 ? ts_build_binary(builder, TS_OPERATION_MULTIPLY, bytes,
-                                                element_count(emitter, variable))
-                              : bytes;
+    return ts_build_byte_count(builder, ts_build_name(builder, variable));
 }
 
 static void emit_tiles(const Emitter *emitter, TsStatements body)

@@ -2,6 +2,7 @@
 #include "engines/codegen/sequential_parts.h"
 
 #include "engines/partition/io/io.h"
+#include "ir/visible.h"
 
 #include <string.h>
 
@@ -78,12 +79,9 @@ static bool may_have_transfer_procedure(const TsSequential *work, TsType type)
     if (type.category != TS_TYPE_DERIVED) {
         return false;
     }
-    TS_FOR_EACH (name, work->builder->unit->visible_names) {
-        if (names_transfer_procedure(name)) {
-            return true;
-        }
-    }
-    return binds_transfer_procedure(type.derived);
+    return ts_unit_sees_prefix(work->builder->unit, "read(") ||
+           ts_unit_sees_prefix(work->builder->unit, "write(") ||
+           binds_transfer_procedure(type.derived);
 }
 
 static bool needs_transfer_procedure(const TsSequential *work, const TsExpression *item)

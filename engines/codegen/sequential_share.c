@@ -90,8 +90,7 @@ static TsStatements guard_by(TsSequential *work, const char *inquiry, const TsEx
 
 static void share_bytes(TsSequential *work, TsExpression *variable)
 {
-    TsExpression *size =
-        ts_sequential_inquiry(work, "sizeof", ts_type(TS_TYPE_INTEGER, 8), variable);
+    TsExpression *size = ts_build_byte_count(work->builder, variable);
     const TsSymbol *whole = variable->symbol;
     TsOutput outer = ts_sequential_open(work);
 

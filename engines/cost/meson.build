@@ -10,6 +10,7 @@ engine_sources += files(
   'observed.c',
   'operations.c',
   'order.c',
+  'outcomes.c',
   'scenes.c',
   'schedules.c',
   'shapes.c',

@@ -344,6 +344,7 @@ static TsWork walk_and_record(TsWalker *walker, const TsStatement *statement)
 TsWork ts_cost_statement(TsWalker *walker, const TsStatement *statement)
 {
     const TsDirector *director = walker->director;
+    ts_present_span = statement->span;
     if (director == NULL) {
         return walk_and_record(walker, statement);
     }

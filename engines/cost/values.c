@@ -74,29 +74,6 @@ static TsNumber divide(TsNumber left, TsNumber right)
     return quotient;
 }
 
-static bool compare(TsOperation operation, double left, double right)
-{
-    switch (operation) {
-    case TS_OPERATION_EQUAL:
-    case TS_OPERATION_EQUIVALENT:
-        return left == right;
-    case TS_OPERATION_LESS:
-        return left < right;
-    case TS_OPERATION_LESS_EQUAL:
-        return left <= right;
-    case TS_OPERATION_GREATER:
-        return left > right;
-    case TS_OPERATION_GREATER_EQUAL:
-        return left >= right;
-    case TS_OPERATION_AND:
-        return left != 0 && right != 0;
-    case TS_OPERATION_OR:
-        return left != 0 || right != 0;
-    default:
-        return left != right;
-    }
-}
-
 static TsNumber evaluate_binary(TsWalker *walker, const TsExpression *expression)
 {
     TsNumber left = ts_cost_evaluate(walker, expression->operands.items[0]);
@@ -120,7 +97,8 @@ static TsNumber evaluate_binary(TsWalker *walker, const TsExpression *expression
     case TS_OPERATION_POWER:
         return irregular(trunc(pow(left.value, right.value)), left, right);
     default:
-        return irregular(compare(expression->operation, left.value, right.value), left, right);
+        return irregular(ts_operation_decide(expression->operation, left.value, right.value), left,
+                         right);
     }
 }
 

@@ -402,7 +402,7 @@ TsAffine ts_linear_to_affine(TsNestState *state, TsLinear form)
         }
         TsStatement *loop = atom->kind == TS_ATOM_INDEX ? atom->owner->statement : NULL;
         TS_PUSH(state->arena, &affine.terms,
-                ((TsTerm){product.coefficient, loop, atom->invariant}));
+                ((TsAffineTerm){product.coefficient, loop, atom->invariant}));
     }
     return affine;
 }

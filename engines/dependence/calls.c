@@ -11,9 +11,14 @@ const TsSummary *ts_effects_find(const TsEffects *effects, const char *key)
     if (effects == NULL || key == NULL) {
         return NULL;
     }
-    TS_FOR_EACH (summary, effects->summaries) {
-        if (strcmp(summary->key, key) == 0) {
-            return summary;
+    /* Calls are mostly looked at in their order, and a driver may have thousands. */
+    static _Thread_local int last_found;
+    int count = effects->summaries.count;
+    for (int step = 0; step < count; step++) {
+        int position = (last_found + step) % count;
+        if (strcmp(effects->summaries.items[position]->key, key) == 0) {
+            last_found = position;
+            return effects->summaries.items[position];
         }
     }
     return NULL;

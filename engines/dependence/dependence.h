@@ -19,18 +19,18 @@ bool ts_liveness_after(const TsLiveness *liveness, int statement, const TsSymbol
 
 /* coefficient times the index of `loop`, or times an integer expression that the nest does not
  * change and that has no side effect. */
-typedef struct TsTerm {
+typedef struct TsAffineTerm {
     gint64 coefficient; /* never 0 */
     TsStatement *loop;
     TsExpression *invariant;
-} TsTerm;
+} TsAffineTerm;
 
 /* Scalars that the nest assigns are replaced by their one dominating definition, so that after
  * `left = i - 1` the subscript of a(left) is affine. Equal terms are merged. */
 typedef struct TsAffine {
     bool is_affine;
     gint64 constant;
-    TS_LIST(TsTerm) terms;
+    TS_LIST(TsAffineTerm) terms;
 } TsAffine;
 
 /* One reference to a variable. Inquiries such as SIZE(a) are none. */

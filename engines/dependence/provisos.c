@@ -163,7 +163,7 @@ static bool add_breach(const Writer *writer, isl_constraint *constraint, gint64 
             isl_constraint_get_coefficient_val(constraint, isl_dim_set, atom_index), &factor);
         if (factor != 0) {
             TsExpression *invariant = ts_expression_copy(writer->arena, atom->invariant);
-            TS_PUSH(writer->arena, &form.terms, ((TsTerm){sign * factor, NULL, invariant}));
+            TS_PUSH(writer->arena, &form.terms, ((TsAffineTerm){sign * factor, NULL, invariant}));
         }
     }
     TS_PUSH(writer->arena, &writer->provisos->items[writer->provisos->count - 1], form);

@@ -160,15 +160,28 @@ static const TsUnit *unit_of(const Search *search, const char *clone)
     return partition->unit;
 }
 
+/* A roll is added too, to show that its names have been. */
+static void add_visible_names(const TsUnit *unit, GHashTable *taken)
+{
+    TS_FOR_EACH (name, unit->visible_names) {
+        g_hash_table_add(taken, (gpointer)name);
+    }
+    TS_FOR_EACH (roll, unit->visible_rolls) {
+        g_auto(GStrv) names =
+            g_hash_table_add(taken, (gpointer)roll) ? g_strsplit(roll, " ", -1) : NULL;
+        for (char **name = names; name != NULL && *name != NULL; name++) {
+            g_hash_table_add(taken, (gpointer)ts_intern(*name));
+        }
+    }
+}
+
 static GHashTable *names_in_use(Search *search)
 {
     GHashTable *taken = g_hash_table_new(NULL, NULL);
     TS_FOR_EACH (unit, search->outline->units) {
         g_hash_table_add(taken, (gpointer)unit->name);
         TS_FOR_EACH (clone, *versions_of(search, unit->key)) {
-            TS_FOR_EACH (name, unit_of(search, clone)->visible_names) {
-                g_hash_table_add(taken, (gpointer)name);
-            }
+            add_visible_names(unit_of(search, clone), taken);
         }
     }
     return taken;

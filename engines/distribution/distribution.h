@@ -6,8 +6,8 @@
 #pragma once
 
 #include "engines/dependence/effects.h"
+#include "engines/distribution/mapped.h"
 #include "engines/distribution/mpi/contexts.h"
-#include "engines/distribution/selection/mapped.h"
 #include "engines/engine.h"
 #include "ir/build.h"
 #include "ir/lower_bounds.h"
@@ -113,8 +113,9 @@ bool ts_layout_follows_directives(const TsSymbol *symbol);
  * about distributed arrays in it. `refusals` is by symbol id. */
 void ts_layout_procedure(TsBuilder *builder, TsSignature signature, const char **refusals);
 
-/* Reduces inquiries about distributed arrays to those that ts_inquiry_is_direct() knows. */
-void ts_inquiries_simplify(TsBuilder *builder);
+/* Reduces inquiries about distributed arrays to those that ts_inquiry_is_direct() knows. No symbol
+ * of the procedure has an id below `first_symbol`. */
+void ts_inquiries_simplify(TsBuilder *builder, int first_symbol);
 void ts_inquiries_simplify_in(TsBuilder *builder, TsStatement *statement);
 /* Whether `expression` asks about one whole distributed array what its handle can tell:
  * ALLOCATED, PRESENT, or LBOUND, UBOUND or SIZE along one axis. */

@@ -135,10 +135,10 @@ void ts_inquiries_simplify_in(TsBuilder *builder, TsStatement *statement)
     ts_statement_walk_all_expressions(statement, simplify, builder);
 }
 
-void ts_inquiries_simplify(TsBuilder *builder)
+void ts_inquiries_simplify(TsBuilder *builder, int first_symbol)
 {
     int count = builder->unit->symbols.count;
-    for (int id = 0; id < count; id++) {
+    for (int id = first_symbol; id < count; id++) {
         TsSymbol *symbol = builder->unit->symbols.items[id];
         if (symbol->scope != NULL && symbol->scope->procedure == builder->procedure) {
             ts_symbol_walk_expressions(symbol, simplify, builder);

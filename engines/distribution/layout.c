@@ -242,7 +242,7 @@ void ts_layout_procedure(TsBuilder *builder, TsSignature signature, const char *
         moves.has_changed = false;
         ts_statements_walk(&procedure->body, mark_moved, &moves);
     }
-    ts_inquiries_simplify(builder);
+    ts_inquiries_simplify(builder, 0);
 }
 
 static void mark_globals(const TsUnit *unit, const TsStorage *storage, const char **refusals)

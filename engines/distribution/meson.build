@@ -3,6 +3,7 @@ engine_sources += files(
   'common.c',
   'inquiry.c',
   'layout.c',
+  'mapped.c',
   'overruns.c',
   'references.c',
   'refusal.c',

@@ -1,7 +1,7 @@
 /* The STORAGE engine: which module and COMMON arrays are distributed, and which dummies can
  * receive a distributed actual. One unit's objection holds for all. */
+#include "engines/distribution/plan.h"
 #include "engines/distribution/refusal.h"
-#include "engines/distribution/selection/plan.h"
 
 #include "ir/extent.h"
 #include "ir/tree.h"

@@ -74,7 +74,7 @@ static bool compare_subscripts(TsAffine written, TsAffine other, const TsStateme
     gint64 coefficient = 0;
     int loop_terms = 0;
     TS_FOR_EACH (term, written.terms) {
-        TsTerm twin = other.terms.items[term_index];
+        TsAffineTerm twin = other.terms.items[term_index];
         if (term.coefficient != twin.coefficient || term.loop != twin.loop ||
             !ts_expression_equal(term.invariant, twin.invariant)) {
             return false;

@@ -1,11 +1,11 @@
 /* Putting what the partitioner decided into the prediction. */
 #include "engines/obstacles/decisions.h"
 
+#include "engines/cost/outcomes.h"
 #include "engines/distribution/distribution.h"
-#include "engines/distribution/selection/plan.h"
+#include "engines/distribution/plan.h"
 #include "engines/job_diagnostics.h"
 #include "engines/obstacles/reporter.h"
-#include "engines/partition/outcomes.h"
 #include "engines/partition/partition.h"
 #include "ir/given.h"
 

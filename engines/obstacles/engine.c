@@ -2,8 +2,10 @@
 #include "engines/obstacles/reporter.h"
 
 #include "engines/distribution/distribution.h"
+#include "engines/equations/equations.h"
 #include "engines/obstacles/decisions.h"
 #include "engines/table.h"
+#include "ir/given.h"
 
 /* The search for remedies is the costly part, so it is asked only about units that matter. */
 static bool may_want_remedies(const TsCostContext *context, const TsProcedure *procedure)
@@ -33,6 +35,12 @@ static bool wants_remedies(const TsCostContext *context, const TsStorage *storag
            may_want_remedies(context, unit->procedure);
 }
 
+/* The loops of equations are not the user's, and those of their Fortran run on one rank. */
+static bool skips_remedies(const TsOptions *options)
+{
+    return options->skips_remedies || ts_options_equations_file(options) != NULL;
+}
+
 static void gather(TsJob *job)
 {
     ts_decisions_gather(job);
@@ -41,7 +49,8 @@ static void gather(TsJob *job)
     const TsStorage *storage = ts_job_need(job, TS_FACT_STORAGE, "");
     const TsCostContext *context = ts_job_need(job, TS_FACT_WORKLOAD, "");
     const TsOptions *options = ts_job_need(job, TS_FACT_OPTIONS, "");
-    if (outline == NULL || storage == NULL || context == NULL || options->skips_remedies) {
+    ts_job_need(job, TS_FACT_EQUATIONS, "");
+    if (outline == NULL || storage == NULL || context == NULL || skips_remedies(options)) {
         return;
     }
     TS_FOR_EACH (entry, outline->units) {
@@ -64,7 +73,7 @@ static void index_inputs(TsReporter *reporter, const TsStorage *storage)
 {
     const TsOptions *options = ts_job_input(reporter->job, TS_FACT_OPTIONS, "");
     TS_FOR_EACH (entry, reporter->source.outline->units) {
-        if (!options->skips_remedies &&
+        if (!skips_remedies(options) &&
             wants_remedies(reporter->context, storage,
                            ts_job_input(reporter->job, TS_FACT_FORM, entry->key))) {
             g_hash_table_add(reporter->remedied, (gpointer)entry->key);
@@ -75,6 +84,17 @@ static void index_inputs(TsReporter *reporter, const TsStorage *storage)
         if (loop.is_vectorized) {
             g_hash_table_add(reporter->vectorized, (gpointer)ts_span_place(loop.span));
         }
+    }
+}
+
+/* The schedule of equations has said what is serial in them. */
+static void adjust_to_equations(const TsEquations *equations, TsObstacleReport *report)
+{
+    report->is_predicted = report->is_predicted && !ts_equations_have_tasks(equations);
+    if (report->assumes_blocks) {
+        report->assumes_blocks = false;
+        report->seconds = report->sequential_seconds;
+        report->message_seconds = report->parallel_share = 0;
     }
 }
 
@@ -97,7 +117,10 @@ static void report_all(TsReporter *reporter, const TsStorage *storage)
     ts_measured_start(reporter);
     ts_sites_list(reporter);
     ts_partitions_report(reporter);
-    if (reporter->report->is_predicted) {
+    const TsEquations *equations = ts_job_input(reporter->job, TS_FACT_EQUATIONS, "");
+    if (equations->file != NULL) {
+        adjust_to_equations(equations, reporter->report);
+    } else if (reporter->report->is_predicted) {
         ts_serial_loops_report(reporter);
         ts_inefficiencies_report(reporter);
     }
@@ -167,7 +190,7 @@ static void dump(const void *fact, GString *out)
 const TsEngine ts_engine_obstacles = {
     .name = "obstacles",
     .scope = TS_SCOPE_PROGRAM,
-    .inputs = TS_DECISION_INPUTS | TS_INPUT(REPORT) | TS_INPUT(REMEDIES),
+    .inputs = TS_DECISION_INPUTS | TS_INPUT(REPORT) | TS_INPUT(REMEDIES) | TS_INPUT(EQUATIONS),
     .output = TS_FACT_OBSTACLES,
     .gather = gather,
     .run = run,

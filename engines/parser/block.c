@@ -172,6 +172,7 @@ static TsSyntax *parse_statement(TsParser *parser)
 
 void ts_add_statement(TsParser *parser, TsSyntax *list)
 {
+    ts_present_span = ts_span_between(parser, 0, parser->length);
     TsSyntax *node = parse_statement(parser);
     if (node->kind != TS_SYNTAX_LIST) {
         ts_add(parser, list, node);

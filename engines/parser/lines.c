@@ -7,19 +7,14 @@ void ts_line_reader_init(TsLineReader *reader, TsSourceContext *context, const c
                          const char *bytes, gsize size, bool is_preprocessed)
 {
     *reader = (TsLineReader){
-        .next = bytes + ts_source_byte_order_mark_size(bytes, size),
+        .next = bytes + ts_byte_order_mark_size(bytes, size),
         .end = bytes + size,
         .file = file,
         .number = 1,
         .context = context,
     };
-    const char *carriage_return = memchr(bytes, '\r', size);
-    if (carriage_return != NULL && carriage_return + 1 < reader->end &&
-        memchr(bytes, '\n', size) == NULL) {
-        TsPosition start = {file, 1, 1};
-        ts_diagnose(
-            context->diagnostics, TS_SEVERITY_ERROR, "line-endings", ts_source_span(start, start),
-            "the lines of this file end in a bare carriage return; save it with LF or CRLF");
+    if (!ts_text_check(&(TsText){bytes, size, NULL}, file, context->diagnostics)) {
+        context->error_count++;
         reader->next = reader->end;
     }
     if (is_preprocessed) {

@@ -27,24 +27,6 @@ typedef struct Builder {
     const Item *main_program;
 } Builder;
 
-static TsProcedureKind kind_of(const TsSyntax *unit)
-{
-    switch (unit->kind) {
-    case TS_SYNTAX_PROGRAM:
-        return TS_PROCEDURE_PROGRAM;
-    case TS_SYNTAX_FUNCTION:
-        return TS_PROCEDURE_FUNCTION;
-    case TS_SYNTAX_MODULE:
-        return TS_PROCEDURE_MODULE;
-    case TS_SYNTAX_SUBMODULE:
-        return TS_PROCEDURE_SUBMODULE;
-    case TS_SYNTAX_BLOCK_DATA:
-        return TS_PROCEDURE_BLOCK_DATA;
-    default:
-        return TS_PROCEDURE_SUBROUTINE;
-    }
-}
-
 static void report_duplicate(Builder *builder, const TsSyntax *second, const Item *first,
                              const char *message)
 {
@@ -99,7 +81,7 @@ static Item *add_item(Builder *builder, const TsParsedUnit *parsed, const char *
     item->unit = TS_NEW(builder->arena, TsOutlineUnit);
     *item->unit = (TsOutlineUnit){.key = parsed->key,
                                   .name = parsed->name,
-                                  .kind = kind_of(parsed->syntax),
+                                  .kind = ts_outline_kind_of(parsed->syntax),
                                   .file = file,
                                   .module = parsed->module};
     add_entries(builder, item, TS_UNIT_SPECIFICATION);

@@ -143,6 +143,19 @@ static bool is_cancelled(void *job)
     return ts_job_is_cancelled(job);
 }
 
+/* To the outline, a file of equations is a main program. Its form comes from the EQUATIONS fact. */
+static const TsParse *parse_as_main_program(TsArena *arena, TsSourceContext *context)
+{
+    static const char stand_in[] = "      end\n";
+    TsOptions options = ts_options_default();
+    options.preprocess = TS_CHOICE_NO;
+    context->options = &options;
+    const TsParse *parse =
+        ts_parse_file(arena, context, &(TsText){stand_in, sizeof stand_in - 1, NULL});
+    context->options = NULL;
+    return parse;
+}
+
 static const void *run(TsJob *job)
 {
     const TsOptions *options = ts_job_input(job, TS_FACT_OPTIONS, "");
@@ -155,6 +168,9 @@ static const void *run(TsJob *job)
         .owner = job,
         .is_stub = ts_names_contain(&options->stub_files, ts_job_key(job)),
     };
+    if (ts_file_holds_equations(context.path)) {
+        return parse_as_main_program(ts_job_arena(job), &context);
+    }
     const TsText *text = ts_job_input(job, TS_FACT_TEXT, context.path);
     const TsParse *parse = ts_parse_file(ts_job_arena(job), &context, text);
     return ts_job_is_cancelled(job) ? NULL : parse;

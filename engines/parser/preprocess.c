@@ -4,6 +4,7 @@
  * their absolute paths under a temporary folder. Each copy opens with a #line that gives its true
  * name. Included files are copied, and the run repeated, only if one of them is unsaved. */
 #include "engines/parser/source.h"
+#include "ir/folder.h"
 
 #include <errno.h>
 #include <gio/gio.h>
@@ -28,7 +29,7 @@ static bool copy_file(Mirror *mirror, const char *path, const TsText *text, GErr
     g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *escaped = g_strescape(path, NULL);
     g_autoptr(GString) contents = g_string_new(NULL);
-    gsize skipped = ts_source_byte_order_mark_size(text->bytes, text->size);
+    gsize skipped = ts_byte_order_mark_size(text->bytes, text->size);
     g_string_printf(contents, "#line 1 \"%s\"\n", escaped);
     g_string_append_len(contents, text->bytes + skipped, (gssize)(text->size - skipped));
     g_hash_table_add(mirror->copied, (gpointer)path);
@@ -39,17 +40,6 @@ static bool copy_file(Mirror *mirror, const char *path, const TsText *text, GErr
     }
     return g_file_set_contents_full(target, contents->str, (gssize)contents->len,
                                     G_FILE_SET_CONTENTS_NONE, 0600, error);
-}
-
-static void remove_tree(const char *path)
-{
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    const char *name = NULL;
-    while (folder != NULL && (name = g_dir_read_name(folder)) != NULL) {
-        g_autofree char *child = g_build_filename(path, name, NULL);
-        remove_tree(child);
-    }
-    g_remove(path);
 }
 
 static void add_include_folder(const Mirror *mirror, GStrvBuilder *command, const char *folder)
@@ -216,7 +206,7 @@ GBytes *ts_preprocess(TsSourceContext *context, const TsText *text)
                    copy_unsaved_includes(&mirror, outcome.output, &error);
     }
     if (root != NULL) {
-        remove_tree(root);
+        ts_folder_remove(root);
     }
     GBytes *output = NULL;
     if (error == NULL && outcome.succeeded) {

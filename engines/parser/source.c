@@ -103,10 +103,3 @@ bool ts_source_is_preprocessed(const TsSourceContext *context)
     const char *suffix = suffix_of(context->path);
     return g_ascii_isupper(suffix[0]) || strcmp(suffix, "fpp") == 0;
 }
-
-gsize ts_source_byte_order_mark_size(const char *bytes, gsize size)
-{
-    static const char mark[] = "\xEF\xBB\xBF";
-    gsize length = sizeof mark - 1;
-    return size >= length && memcmp(bytes, mark, length) == 0 ? length : 0;
-}

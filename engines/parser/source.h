@@ -47,7 +47,6 @@ const char *ts_source_find_include(TsSourceContext *context, const char *include
                                    const char *name);
 bool ts_source_is_fixed_form(const TsSourceContext *context);
 bool ts_source_is_preprocessed(const TsSourceContext *context);
-gsize ts_source_byte_order_mark_size(const char *bytes, gsize size);
 
 /* The output of the C preprocessor with its line markers, or NULL after an error. */
 GBytes *ts_preprocess(TsSourceContext *context, const TsText *text);

@@ -13,7 +13,7 @@ typedef struct Reach {
 
 static const Reach UNKNOWN_REACH = {.coordinate = -1};
 
-static bool add_loop(const TsPlan *plan, Reach *reach, TsTerm term)
+static bool add_loop(const TsPlan *plan, Reach *reach, TsAffineTerm term)
 {
     TsBuilder *builder = &plan->partitioner->builder;
     TsRange range = ts_plan_loop_range(plan, term.loop);

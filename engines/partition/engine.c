@@ -203,9 +203,25 @@ static void gather(TsJob *job)
     ts_mapped_need_effects(job, ts_clone_procedure(ts_job_key(job)));
 }
 
-static const void *run(TsJob *job)
+/* The attempts take several times the memory of the result, so only that is kept. */
+static TsPartition *keep_result(TsJob *job, const TsPartition *partition)
 {
     TsArena *arena = ts_job_arena(job);
+    TsPartition *copy = TS_NEW(arena, TsPartition);
+    copy->unit = ts_unit_copy(arena, partition->unit);
+    TS_FOR_EACH (callee, partition->callees) {
+        TS_PUSH(arena, &copy->callees, callee);
+    }
+    TS_FOR_EACH (diagnostic, ts_job_diagnostics(job)->list) {
+        diagnostic->cost = ts_arena_string(arena, diagnostic->cost);
+        diagnostic->help = ts_arena_string(arena, diagnostic->help);
+    }
+    return copy;
+}
+
+static const void *run(TsJob *job)
+{
+    g_autoptr(TsArena) arena = ts_arena_new();
     TsPartition *partition = TS_NEW(arena, TsPartition);
     partition->unit = ts_unit_copy(arena, ts_job_input(job, TS_FACT_LAYOUT, ts_job_key(job)));
     Work work = {.job = job, .arena = arena, .partition = partition, .unit = partition->unit};
@@ -222,7 +238,7 @@ static const void *run(TsJob *job)
     }
     tidy(&work);
     note_posted(&work);
-    return partition;
+    return keep_result(job, partition);
 }
 
 void ts_partition_dump(const void *fact, GString *out)

@@ -135,7 +135,7 @@ bool ts_home_bind_axis(TsPlan *plan, int axis)
     if (subscript->kind != TS_EXPRESSION_TRIPLET && subscript->rank == 0) {
         affine = ts_nest_affine(plan->nest, home->statement, subscript);
     }
-    TsTerm moving = {0};
+    TsAffineTerm moving = {0};
     int loop_terms = 0;
     TS_FOR_EACH (term, affine.terms) {
         if (term.loop != NULL) {

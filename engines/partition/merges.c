@@ -167,28 +167,12 @@ static TsExpression *written_part(const TsPlan *plan, const TsAccess *write)
     return part;
 }
 
-static TsExpression *byte_count(TsBuilder *builder, const TsExpression *part)
-{
-    TsExpression *bits =
-        ts_build_intrinsic(builder, "storage_size", ts_index_type(),
-                           TS_EXPRESSIONS(builder, ts_expression_copy(builder->arena, part->base),
-                                          ts_build_integer(builder, 8)));
-    TsExpression *kind = ts_build_integer(builder, 8);
-    kind->keyword = ts_intern("kind");
-    TsExpression *size =
-        ts_build_intrinsic(builder, "size", ts_index_type(),
-                           TS_EXPRESSIONS(builder, ts_expression_copy(builder->arena, part), kind));
-    return ts_build_binary(
-        builder, TS_OPERATION_MULTIPLY,
-        ts_build_binary(builder, TS_OPERATION_DIVIDE, bits, ts_build_integer(builder, 8)), size);
-}
-
 static TsStatement *merge_call(TsBuilder *builder, const char *name, const TsExpression *part)
 {
     TsStatement *call = ts_build_call_statement(
         builder, ts_build_import(builder, TS_PATTERNS_MODULE, name, TS_SYMBOL_PROCEDURE),
         TS_EXPRESSIONS(builder, ts_expression_copy(builder->arena, part),
-                       byte_count(builder, part)));
+                       ts_build_byte_count(builder, part)));
     if (!TS_HAS(part->base->symbol, ALLOCATABLE)) {
         return call;
     }

@@ -15,7 +15,6 @@ engine_sources += files(
   'merges.c',
   'messages.c',
   'obstacles.c',
-  'outcomes.c',
   'passes.c',
   'peel.c',
   'plan.c',
@@ -25,7 +24,6 @@ engine_sources += files(
   'searches.c',
   'split.c',
   'statements.c',
-  'trial.c',
   'variables.c',
   'windows.c',
 )

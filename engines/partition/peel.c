@@ -338,6 +338,14 @@ static TsStatement *peel(TsPartitioner *partitioner, const TsNest *nest, int pos
     return ts_build_if(builder, is_long_enough, pieces);
 }
 
+/* An empty interior would seem regular, and so the ends would be peeled without end. */
+static gint64 widest_peel(const TsStatement *loop)
+{
+    gint64 length = 0;
+    return ts_linear_difference(loop->last, loop->first, &length) ? MIN(length / 2, WIDEST_PEEL)
+                                                                  : WIDEST_PEEL;
+}
+
 TsStatement *ts_peel_ends(TsPartitioner *partitioner, TsStatement *root)
 {
     g_autoptr(TsArena) scratch = ts_arena_new();
@@ -348,7 +356,8 @@ TsStatement *ts_peel_ends(TsPartitioner *partitioner, TsStatement *root)
     for (int position = 0; may_peel && peeled == NULL && position < nest->loops.count; position++) {
         int best_width = 0;
         bool is_possible = can_peel(partitioner, nest, nest->loops.items[position]);
-        for (int width = 1; is_possible && width <= WIDEST_PEEL; width++) {
+        for (int width = 1; is_possible && width <= widest_peel(nest->loops.items[position]);
+             width++) {
             int left = irregulars_in_interior(partitioner, nest, position, width);
             best_width = left < fewest ? width : best_width;
             fewest = MIN(left, fewest);

@@ -36,21 +36,9 @@ static bool try_lowered(TsLowering *lowering, TsStatement *nest, const TsStateme
 /* A condition that needs messages becomes a statement, so that there is a place for them. */
 static void expose_condition(TsBuilder *builder, TsStatement *loop)
 {
-    if (loop->condition == NULL || !ts_expression_uses_distributed(loop->condition)) {
-        return;
+    if (loop->condition != NULL && ts_expression_uses_distributed(loop->condition)) {
+        ts_build_condition_into_body(builder, loop);
     }
-    TsStatement *exit = ts_build_statement(builder, TS_STATEMENT_EXIT);
-    exit->construct = loop->id;
-    TsStatement *test = ts_build_if(
-        builder, ts_build_unary(builder, TS_OPERATION_NOT, loop->condition), (TsStatements){0});
-    TS_PUSH(builder->arena, &test->body, exit);
-    TsStatements body = {0};
-    TS_PUSH(builder->arena, &body, test);
-    TS_FOR_EACH (statement, loop->body) {
-        TS_PUSH(builder->arena, &body, statement);
-    }
-    loop->condition = NULL;
-    loop->body = body;
 }
 
 /* ---- Array statements ---- */
@@ -206,7 +194,7 @@ void ts_partition_into(TsPartitioner *partitioner, TsStatement *statement, TsSta
         return;
     }
     ts_remaps_enter(partitioner, statement);
-    builder->origin = statement->span;
+    builder->origin = ts_present_span = statement->span;
     if (statement->label != 0) {
         TsStatement *landing = ts_build_statement(builder, TS_STATEMENT_CONTINUE);
         landing->label = statement->label;

@@ -2,6 +2,7 @@
 #include "engines/profile/surveyor.h"
 
 #include "engines/distribution/distribution.h"
+#include "engines/equations/equations.h"
 #include "engines/obstacles/decisions.h"
 #include "engines/partition/partition.h"
 #include "engines/table.h"
@@ -12,10 +13,26 @@ static const int predicted_ranks[] = {1, 2, 4, 8, 16, 64, 256, 1024, 4096};
 static void gather(TsJob *job)
 {
     ts_decisions_gather(job);
+    ts_job_need(job, TS_FACT_EQUATIONS, "");
     const TsClones *clones = ts_job_need(job, TS_FACT_CLONES, "");
     for (int index = 0; clones != NULL && index < clones->clones.count; index++) {
         ts_job_need(job, TS_FACT_VECTOR, clones->clones.items[index]->key);
         ts_mapped_need_effects(job, clones->clones.items[index]->unit);
+    }
+}
+
+/* The machine enters a task's site by the number of its variable, so these follow the program's. */
+static void add_tasks(TsSurveyor *surveyor, const TsEquations *equations)
+{
+    TS_FOR_EACH (node, equations->nodes) {
+        TsProfileSite *site = TS_NEW(surveyor->arena, TsProfileSite);
+        *site = (TsProfileSite){.span = node->span,
+                                .kind = ts_intern("tasks"),
+                                .procedure = ts_intern(node->name),
+                                .is_divided = node->plan->homing != TS_HOMING_WHERE_DEMANDED ||
+                                              node->plan->is_lendable};
+        TS_PUSH(surveyor->arena, &surveyor->result->sites, site);
+        TS_PUSH(surveyor->scratch, &surveyor->timed, (TsOrigins){0});
     }
 }
 
@@ -25,6 +42,7 @@ static void read_source(TsSurveyor *surveyor, TsJob *job)
     program->kind = ts_intern("program");
     TS_PUSH(surveyor->arena, &surveyor->result->sites, program);
     TS_PUSH(surveyor->scratch, &surveyor->timed, (TsOrigins){0});
+    add_tasks(surveyor, ts_job_input(job, TS_FACT_EQUATIONS, ""));
     const TsOutline *outline = ts_job_input(job, TS_FACT_OUTLINE, "");
     TS_FOR_EACH (entry, outline->units) {
         const TsUnit *form = ts_job_input(job, TS_FACT_FORM, entry->key);
@@ -108,7 +126,7 @@ static const void *run(TsJob *job)
     TS_FOR_EACH (clone, clones->clones) {
         survey_clone(&surveyor, job, clone);
     }
-    if (!storage->calls_mpi) {
+    if (!storage->calls_mpi && !ts_equations_have_tasks(ts_job_input(job, TS_FACT_EQUATIONS, ""))) {
         predict_all(&surveyor, job);
     }
     return surveyor.result;
@@ -163,7 +181,7 @@ static void dump(const void *fact, GString *out)
 const TsEngine ts_engine_sites = {
     .name = "sites",
     .scope = TS_SCOPE_PROGRAM,
-    .inputs = TS_DECISION_INPUTS | TS_INPUT(VECTOR),
+    .inputs = TS_DECISION_INPUTS | TS_INPUT(VECTOR) | TS_INPUT(EQUATIONS),
     .output = TS_FACT_SITES,
     .gather = gather,
     .run = run,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ir/tree.h"
+#include "ir/visible.h"
 
 #define SOURCELESS_PREFIX "<module>"
 
@@ -57,6 +58,17 @@ void ts_exports_sort(TsExports *exports)
         qsort(exports->names.items, exports->names.count, sizeof(TsExport), compare_exports);
     }
     ts_names_sort(&exports->exceptions);
+    g_autoptr(TsArena) scratch = ts_arena_new();
+    TsNames all = {0};
+    TsNames offered = {0};
+    TS_FOR_EACH (entry, exports->names) {
+        TS_PUSH(scratch, &all, entry.name);
+        if (ts_exports_is_public(exports, entry.name)) {
+            TS_PUSH(scratch, &offered, entry.name);
+        }
+    }
+    exports->roll = ts_roll_new(all);
+    exports->public_roll = ts_roll_new(offered);
 }
 
 int ts_exports_position(const TsExports *exports, const char *name)

@@ -27,6 +27,8 @@ typedef struct TsExports {
     TS_LIST(TsDeclaration *) uses;
     bool private_by_default;
     TsNames exceptions; /* sorted: the names whose access is not the default one */
+    const char *roll;   /* of all `names`, and of the public ones; see ir/visible.h */
+    const char *public_roll;
     const char *parent; /* the key of a submodule's host */
     TsType implicit[TS_LETTER_COUNT];
 } TsExports;

@@ -4,26 +4,9 @@
 
 #include "engines/semantics/declarations.h"
 #include "engines/semantics/purity.h"
+#include "ir/outline.h"
 
 /* Headers. */
-
-static TsProcedureKind procedure_kind(const TsSyntax *syntax)
-{
-    switch (syntax->kind) {
-    case TS_SYNTAX_PROGRAM:
-        return TS_PROCEDURE_PROGRAM;
-    case TS_SYNTAX_FUNCTION:
-        return TS_PROCEDURE_FUNCTION;
-    case TS_SYNTAX_MODULE:
-        return TS_PROCEDURE_MODULE;
-    case TS_SYNTAX_SUBMODULE:
-        return TS_PROCEDURE_SUBMODULE;
-    case TS_SYNTAX_BLOCK_DATA:
-        return TS_PROCEDURE_BLOCK_DATA;
-    default:
-        return TS_PROCEDURE_SUBROUTINE;
-    }
-}
 
 static TsExtrinsic extrinsic_kind(const TsSyntax *name)
 {
@@ -334,7 +317,7 @@ static TsNameScope *open_scope(TsSemantics *semantics, const TsSyntax *syntax, c
 {
     TsNameScope *host = semantics->names->current;
     TsProcedure *procedure = TS_NEW(semantics->builder.arena, TsProcedure);
-    procedure->kind = procedure_kind(syntax);
+    procedure->kind = ts_outline_kind_of(syntax);
     procedure->name = syntax->text;
     procedure->key = key;
     procedure->span = syntax->span;

@@ -328,6 +328,7 @@ static TsStatement *read_statement(TsSemantics *semantics, const TsSyntax *synta
 
 static void append_statement(TsSemantics *semantics, const TsSyntax *syntax, TsStatements *out)
 {
+    ts_present_span = syntax->span;
     if (syntax->kind == TS_SYNTAX_DATA || syntax->kind == TS_SYNTAX_ENTRY ||
         syntax->kind == TS_SYNTAX_REDISTRIBUTE || syntax->kind == TS_SYNTAX_REALIGN) {
         semantics->builder.origin = syntax->span;

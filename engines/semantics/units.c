@@ -1,6 +1,7 @@
 /* The engines of semantics: SYMBOLS, what other units can see of a unit, and FORM. */
 #include <string.h>
 
+#include "engines/equations/equations.h"
 #include "engines/semantics/declarations.h"
 #include "engines/semantics/outside/outside.h"
 #include "engines/semantics/purity.h"
@@ -299,8 +300,18 @@ static TsUnit *missing_unit(TsJob *job)
     return unit;
 }
 
+static bool comes_from_equations(const TsOutline *outline, const char *key)
+{
+    const TsOutlineUnit *unit = outline != NULL ? ts_outline_find(outline, key) : NULL;
+    return unit != NULL && ts_file_holds_equations(unit->file);
+}
+
 static const void *run_form(TsJob *job)
 {
+    if (comes_from_equations(ts_job_input(job, TS_FACT_OUTLINE, ""), ts_job_key(job))) {
+        const TsEquations *equations = ts_job_input(job, TS_FACT_EQUATIONS, "");
+        return ts_unit_copy(ts_job_arena(job), equations->main);
+    }
     TsSemantics semantics;
     if (ts_exports_sourceless_module(ts_job_key(job)) || !analyse(job, &semantics, true)) {
         return missing_unit(job);
@@ -321,6 +332,9 @@ static const void *run_form(TsJob *job)
 static void gather_form(TsJob *job)
 {
     gather(job, true);
+    if (comes_from_equations(ts_job_need(job, TS_FACT_OUTLINE, ""), ts_job_key(job))) {
+        ts_job_need(job, TS_FACT_EQUATIONS, "");
+    }
 }
 
 static void dump_form(const void *fact, GString *out)
@@ -331,7 +345,7 @@ static void dump_form(const void *fact, GString *out)
 const TsEngine ts_engine_form = {
     .name = "form",
     .scope = TS_SCOPE_UNIT,
-    .inputs = INPUTS,
+    .inputs = INPUTS | TS_INPUT(EQUATIONS),
     .output = TS_FACT_FORM,
     .gather = gather_form,
     .run = run_form,
@@ -409,7 +423,7 @@ static const void *run_symbols(TsJob *job)
     TsNameState *state = semantics.names;
     ts_outside_apply(&semantics, false);
     exports->unit = semantics.builder.unit;
-    exports->unit->visible_names = (TsNames){0};
+    exports->unit->visible_names = exports->unit->visible_rolls = (TsNames){0};
     exports->is_incomplete = state->is_unreliable;
     if (is_module_kind(exports->unit->procedure->kind)) {
         export_module(arena, exports, state->top);

@@ -1,30 +1,19 @@
 /* Keeps the unit's list of visible names, and makes sure that each imported symbol is visible by
  * its `name`, since the node program spells a symbol in one way only. */
-#include <string.h>
-
 #include "engines/semantics/names.h"
 #include "ir/library.h"
+#include "ir/visible.h"
 
 void ts_visibility_add(TsSemantics *semantics, const char *name)
 {
-    TsNames *names = &semantics->builder.unit->visible_names;
-    int low = 0;
-    int high = names->count;
-    while (low < high) {
-        int middle = low + (high - low) / 2;
-        if (names->items[middle] == name) {
-            return;
-        }
-        if (strcmp(names->items[middle], name) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    ts_unit_add_visible(semantics->builder.arena, semantics->builder.unit, name);
+}
+
+static void add_roll(TsSemantics *semantics, const char *roll)
+{
+    if (roll != NULL) {
+        ts_names_add(semantics->builder.arena, &semantics->builder.unit->visible_rolls, roll);
     }
-    TS_PUSH(semantics->builder.arena, names, name);
-    memmove((void *)&names->items[low + 1], (void *)&names->items[low],
-            (gsize)(names->count - 1 - low) * sizeof(const char *));
-    names->items[low] = name;
 }
 
 /* May add a name that a module on the way makes private, which does no harm. */
@@ -38,11 +27,7 @@ static void add_use(TsSemantics *semantics, const TsDeclaration *use)
         return;
     }
     ts_visibility_add(semantics, use->name);
-    TS_FOR_EACH (entry, module->names) {
-        if (ts_exports_is_public(module, entry.name)) {
-            ts_visibility_add(semantics, entry.name);
-        }
-    }
+    add_roll(semantics, module->public_roll);
     TS_FOR_EACH (inner, module->uses) {
         add_use(semantics, inner);
     }
@@ -57,9 +42,7 @@ void ts_visibility_add_use(TsSemantics *semantics, const TsDeclaration *use)
 void ts_visibility_add_host(TsSemantics *semantics, const TsExports *host)
 {
     ts_visibility_add(semantics, host->unit->procedure->name);
-    TS_FOR_EACH (entry, host->names) {
-        ts_visibility_add(semantics, entry.name);
-    }
+    add_roll(semantics, host->roll);
     TS_FOR_EACH (use, host->uses) {
         add_use(semantics, use);
     }

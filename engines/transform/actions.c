@@ -102,7 +102,7 @@ static bool redirect_entry(TsEvaluation *evaluation, TsStatements anchors)
 static bool place(TsEvaluation *evaluation, const TsClause *clause, TsValue subject)
 {
     TsStatements statements = ts_value_statements(evaluation, subject);
-    TsValue object = ts_term_evaluate(evaluation, clause->object);
+    TsValue object = ts_rule_term_evaluate(evaluation, clause->object);
     if (!ts_value_is_known(object)) {
         return false;
     }
@@ -189,13 +189,13 @@ static bool modify(Acting *acting, const TsClause *clause)
 {
     TsEvaluation *evaluation = acting->evaluation;
     const TsRuleTerm *subject = clause->subject;
-    bool is_property = subject->kind == TS_TERM_CALL && subject->word->modify != NULL;
+    bool is_property = subject->kind == TS_RULE_TERM_CALL && subject->word->modify != NULL;
     if (is_property && !settle(acting)) {
         return false;
     }
     TsValue target =
-        ts_term_evaluate(evaluation, is_property ? subject->operands.items[0] : subject);
-    TsValue value = ts_term_evaluate(evaluation, clause->object);
+        ts_rule_term_evaluate(evaluation, is_property ? subject->operands.items[0] : subject);
+    TsValue value = ts_rule_term_evaluate(evaluation, clause->object);
     if (!ts_value_is_known(target) || !ts_value_is_known(value)) {
         return false;
     }
@@ -227,7 +227,7 @@ static const TsClause *run_action(Acting *acting, const TsClause *clause)
     if (clause->kind == TS_CLAUSE_COPY && !settle(acting)) {
         return acting->modification;
     }
-    TsValue subject = ts_term_evaluate(evaluation, clause->subject);
+    TsValue subject = ts_rule_term_evaluate(evaluation, clause->subject);
     if (!ts_value_is_known(subject)) {
         return clause;
     }

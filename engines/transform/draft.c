@@ -2,6 +2,7 @@
 #include "engines/transform/rewriter.h"
 
 #include "ir/tree.h"
+#include "ir/visible.h"
 
 typedef struct TsAnalyses {
     GHashTable *liveness;    /* by procedure */
@@ -36,7 +37,7 @@ static void supply_intrinsics(TsDraft *draft)
                                         "ubound", "allocated", "abs",  "present", "cmplx"};
     TsBuilder builder = {draft->arena, draft->unit, draft->unit->procedure, {0}};
     for (gsize index = 0; index < G_N_ELEMENTS(names); index++) {
-        if (!ts_names_contain(&draft->unit->visible_names, ts_intern(names[index]))) {
+        if (!ts_unit_sees(draft->unit, ts_intern(names[index]))) {
             ts_build_intrinsic(&builder, names[index], ts_type(TS_TYPE_NONE, 0),
                                (TsExpressions){0});
         }

@@ -30,7 +30,7 @@ static TsValue join_text(TsEvaluation *evaluation, const TsRuleTerm *term)
 {
     g_autoptr(GString) text = g_string_new(term->operands.count == 0 ? term->name : "");
     TS_FOR_EACH (part, term->operands) {
-        ts_value_print(ts_term_evaluate(evaluation, part), text);
+        ts_value_print(ts_rule_term_evaluate(evaluation, part), text);
     }
     return ts_value_text(ts_intern(text->str));
 }
@@ -38,12 +38,12 @@ static TsValue join_text(TsEvaluation *evaluation, const TsRuleTerm *term)
 /* `known` and `when`. */
 static TsValue call_lazily(TsEvaluation *evaluation, const TsRuleTerm *call)
 {
-    TsValue first = ts_term_evaluate(evaluation, call->operands.items[0]);
+    TsValue first = ts_rule_term_evaluate(evaluation, call->operands.items[0]);
     if (call->operands.count == 1) {
         return ts_value_truth(ts_value_is_known(first));
     }
     return ts_value_is_known(first)
-               ? ts_term_evaluate(evaluation, call->operands.items[first.truth ? 1 : 2])
+               ? ts_rule_term_evaluate(evaluation, call->operands.items[first.truth ? 1 : 2])
                : first;
 }
 
@@ -55,7 +55,7 @@ static TsValue call_word(TsEvaluation *evaluation, const TsRuleTerm *call)
     TsValue *arguments = ts_arena_allocate(evaluation->builder.arena,
                                            (gsize)(call->operands.count + 1) * sizeof(TsValue));
     TS_FOR_EACH (operand, call->operands) {
-        arguments[operand_index] = ts_term_evaluate(evaluation, operand);
+        arguments[operand_index] = ts_rule_term_evaluate(evaluation, operand);
         if (!ts_value_is_known(arguments[operand_index])) {
             return (TsValue){0};
         }
@@ -65,7 +65,7 @@ static TsValue call_word(TsEvaluation *evaluation, const TsRuleTerm *call)
 
 static bool append_all(TsEvaluation *evaluation, TsValue *list, const TsRuleTerm *term)
 {
-    TsValue more = ts_term_evaluate(evaluation, term);
+    TsValue more = ts_rule_term_evaluate(evaluation, term);
     for (int index = 0; ts_value_is_known(more) && index < more.items.count; index++) {
         ts_value_append(evaluation, list, more.items.items[index]);
     }
@@ -85,10 +85,10 @@ static TsValue make_list(TsEvaluation *evaluation, const TsRuleTerm *term)
 
 static TsValue connect(TsEvaluation *evaluation, const TsRuleTerm *term)
 {
-    bool decisive = term->kind == TS_TERM_OR;
+    bool decisive = term->kind == TS_RULE_TERM_OR;
     TsValue result = ts_value_truth(!decisive);
     TS_FOR_EACH (operand, term->operands) {
-        TsValue value = ts_term_evaluate(evaluation, operand);
+        TsValue value = ts_rule_term_evaluate(evaluation, operand);
         if (is_truth(value, decisive)) {
             return value;
         }
@@ -101,7 +101,7 @@ static TsValue test_item(TsEvaluation *evaluation, const TsRuleTerm *term, TsVal
 {
     const TsRuleTerm *test = term->operands.items[1];
     evaluation->slots[term->slot] = item;
-    return test != NULL ? ts_term_evaluate(evaluation, test) : ts_value_truth(true);
+    return test != NULL ? ts_rule_term_evaluate(evaluation, test) : ts_value_truth(true);
 }
 
 static void blame(TsEvaluation *evaluation, TsValue witness)
@@ -117,16 +117,17 @@ static void blame(TsEvaluation *evaluation, TsValue witness)
 
 static TsValue quantify(TsEvaluation *evaluation, const TsRuleTerm *term)
 {
-    TsValue list = ts_term_evaluate(evaluation, term->operands.items[0]);
-    TsValue result = ts_value_is_known(list) ? ts_value_truth(term->kind != TS_TERM_SOME) : list;
+    TsValue list = ts_rule_term_evaluate(evaluation, term->operands.items[0]);
+    TsValue result =
+        ts_value_is_known(list) ? ts_value_truth(term->kind != TS_RULE_TERM_SOME) : list;
     for (int index = 0; ts_value_is_known(list) && index < list.items.count; index++) {
         TsValue value = test_item(evaluation, term, list.items.items[index]);
-        if (is_truth(value, term->kind == TS_TERM_EVERY)) {
+        if (is_truth(value, term->kind == TS_RULE_TERM_EVERY)) {
             continue;
         }
         blame(evaluation, list.items.items[index]);
         if (ts_value_is_known(value)) {
-            return ts_value_truth(term->kind == TS_TERM_SOME);
+            return ts_value_truth(term->kind == TS_RULE_TERM_SOME);
         }
         result = value;
     }
@@ -135,7 +136,7 @@ static TsValue quantify(TsEvaluation *evaluation, const TsRuleTerm *term)
 
 static TsValue collect(TsEvaluation *evaluation, const TsRuleTerm *term)
 {
-    TsValue list = ts_term_evaluate(evaluation, term->operands.items[0]);
+    TsValue list = ts_rule_term_evaluate(evaluation, term->operands.items[0]);
     TsValue result = ts_value_is_known(list) ? ts_value_list(term->sort.kind) : list;
     for (int index = 0; ts_value_is_known(list) && index < list.items.count; index++) {
         TsValue is_wanted = test_item(evaluation, term, list.items.items[index]);
@@ -155,29 +156,29 @@ static TsValue negate(TsValue operand)
 static TsValue evaluate(TsEvaluation *evaluation, const TsRuleTerm *term)
 {
     switch (term->kind) {
-    case TS_TERM_NUMBER:
+    case TS_RULE_TERM_NUMBER:
         return ts_value_number(term->number);
-    case TS_TERM_TEXT:
+    case TS_RULE_TERM_TEXT:
         return join_text(evaluation, term);
-    case TS_TERM_NAME:
+    case TS_RULE_TERM_NAME:
         return evaluation->slots[term->slot];
-    case TS_TERM_CALL:
+    case TS_RULE_TERM_CALL:
         return call_word(evaluation, term);
-    case TS_TERM_LIST:
+    case TS_RULE_TERM_LIST:
         return make_list(evaluation, term);
-    case TS_TERM_NOT:
-        return negate(ts_term_evaluate(evaluation, term->operands.items[0]));
-    case TS_TERM_AND:
-    case TS_TERM_OR:
+    case TS_RULE_TERM_NOT:
+        return negate(ts_rule_term_evaluate(evaluation, term->operands.items[0]));
+    case TS_RULE_TERM_AND:
+    case TS_RULE_TERM_OR:
         return connect(evaluation, term);
-    case TS_TERM_COLLECT:
+    case TS_RULE_TERM_COLLECT:
         return collect(evaluation, term);
     default:
         return quantify(evaluation, term);
     }
 }
 
-TsValue ts_term_evaluate(TsEvaluation *evaluation, const TsRuleTerm *term)
+TsValue ts_rule_term_evaluate(TsEvaluation *evaluation, const TsRuleTerm *term)
 {
     return convert(evaluation, evaluate(evaluation, term), term->wanted);
 }

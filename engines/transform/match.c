@@ -75,7 +75,7 @@ static void refuse(Attempt *attempt, TsEvaluation *evaluation, const TsClause *c
         attempt->refusal.dependence = keep_dependence(arena, dependence);
     }
     if (clause->message != NULL) {
-        attempt->refusal.reason = ts_term_evaluate(evaluation, clause->message).text;
+        attempt->refusal.reason = ts_rule_term_evaluate(evaluation, clause->message).text;
     }
 }
 
@@ -181,7 +181,7 @@ static bool choose(Attempt *attempt, TsEvaluation *evaluation, const TsClause *c
 
 static void say(TsEvaluation *evaluation, const TsClause *clause, Progress *progress)
 {
-    const char *text = ts_term_evaluate(evaluation, clause->message).text;
+    const char *text = ts_rule_term_evaluate(evaluation, clause->message).text;
     if (clause->kind == TS_CLAUSE_REPORT) {
         progress->description = text;
         return;
@@ -202,8 +202,8 @@ static bool test_from(Attempt *attempt, TsEvaluation *evaluation, Progress progr
         const TsClause *clause = clauses.items[progress.position];
         evaluation->dependence = NULL;
         evaluation->culprit = (TsSpan){0};
-        TsValue value =
-            clause->subject != NULL ? ts_term_evaluate(evaluation, clause->subject) : (TsValue){0};
+        TsValue value = clause->subject != NULL ? ts_rule_term_evaluate(evaluation, clause->subject)
+                                                : (TsValue){0};
         bool is_known = ts_value_is_known(value);
         if (clause->kind == TS_CLAUSE_ASK || clause->kind == TS_CLAUSE_REPORT) {
             if (!is_known || !value.truth) {

@@ -6,7 +6,7 @@
 /* evaluate.c */
 
 /* With the sort that its place wants, or not known. */
-TsValue ts_term_evaluate(TsEvaluation *evaluation, const TsRuleTerm *term);
+TsValue ts_rule_term_evaluate(TsEvaluation *evaluation, const TsRuleTerm *term);
 
 /* draft.c */
 

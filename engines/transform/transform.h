@@ -15,7 +15,6 @@ void ts_rules_read(TsArena *arena, const char *path, const char *text, TsDiagnos
                    TsRules *rules);
 const TsRule *ts_rules_find(const TsRules *rules, const char *name);
 const char *ts_rule_name(const TsRule *rule);
-const char *ts_rule_summary(const TsRule *rule);
 
 /* What lies outside the unit. It must outlive the drafts. */
 typedef struct TsSurroundingProgram {

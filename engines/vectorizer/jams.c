@@ -157,18 +157,6 @@ static bool has_steady_bounds(const TsNest *nest, const TsStatement *outer, cons
            !varies_with(nest, outer, loop->step);
 }
 
-static bool can_repeat_bounds(const TsNest *nest, const TsStatement *loop)
-{
-    TS_FOR_EACH (access, nest->accesses) {
-        if (access->writes && (ts_loop_holds(loop, access) || access->statement == loop) &&
-            (ts_expression_mentions(loop->first, access->variable) ||
-             ts_expression_mentions(loop->last, access->variable))) {
-            return false;
-        }
-    }
-    return !ts_expression_calls(loop->first) && !ts_expression_calls(loop->last);
-}
-
 static void join_loops(const TsVectorizer *vectorizer, const TsStatement *outer,
                        TsStatements statements, TsJam *jam)
 {
@@ -187,7 +175,8 @@ static bool complete(const TsVectorizer *vectorizer, TsStatement *outer, const T
     bool is_unit = ts_linear_equals(outer->step, 1) || ts_linear_equals(outer->step, -1);
     if (!is_unit || ts_loop_is_shorter(outer, SHORT_TRIPS) || !size.is_plain ||
         size.nodes > LARGEST_BODY || outer->target->type.category != TS_TYPE_INTEGER ||
-        !can_repeat_bounds(vectorizer->nest, outer) || !settle_variables(vectorizer, outer, jam)) {
+        !ts_loop_can_repeat_bounds(vectorizer->nest, outer) ||
+        !settle_variables(vectorizer, outer, jam)) {
         return false;
     }
     jam->loop = outer->id;
@@ -440,6 +429,26 @@ static void vouch_for_loop(const TsVectorizer *vectorizer, TsStatement *loop)
     }
 }
 
+/* A jam that keeps an order would read, ahead, what its other iterations have yet to write. */
+static void compute_ahead(TsVectorizer *vectorizer, TsStatement *loop)
+{
+    TsJam *owner = NULL;
+    TS_FOR_EACH (jam, vectorizer->region->jams) {
+        if (jam.keeps_order) {
+            return;
+        }
+        TS_FOR_EACH (id, jam.joined) {
+            if (id == loop->id && owner != NULL) {
+                return;
+            }
+            owner = id == loop->id ? &vectorizer->region->jams.items[jam_index] : owner;
+        }
+    }
+    if (owner != NULL) {
+        ts_ahead_choose(vectorizer, owner, loop);
+    }
+}
+
 bool ts_jams_choose(TsVectorizer *vectorizer)
 {
     TS_FOR_EACH (access, vectorizer->nest->accesses) {
@@ -458,6 +467,7 @@ bool ts_jams_choose(TsVectorizer *vectorizer)
     TS_FOR_EACH (loop, vectorizer->nest->loops) {
         if (size_of(loop).loops == 0) {
             vouch_for_loop(vectorizer, loop);
+            compute_ahead(vectorizer, loop);
         }
     }
     return vectorizer->region->jams.count > 0;

@@ -158,3 +158,15 @@ TsStatement *ts_loop_only_inner(const TsStatement *loop)
     }
     return inner;
 }
+
+bool ts_loop_can_repeat_bounds(const TsNest *nest, const TsStatement *loop)
+{
+    TS_FOR_EACH (access, nest->accesses) {
+        if (access->writes && (ts_loop_holds(loop, access) || access->statement == loop) &&
+            (ts_expression_mentions(loop->first, access->variable) ||
+             ts_expression_mentions(loop->last, access->variable))) {
+            return false;
+        }
+    }
+    return !ts_expression_calls(loop->first) && !ts_expression_calls(loop->last);
+}

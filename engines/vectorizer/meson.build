@@ -1,4 +1,5 @@
 engine_sources += files(
+  'ahead.c',
   'cuts.c',
   'detachable.c',
   'followers.c',

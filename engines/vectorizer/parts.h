@@ -45,6 +45,8 @@ TsStrides ts_loop_strides(TsNest *nest, const TsStatement *loop);
 bool ts_loop_is_shorter(const TsStatement *loop, int trips);
 bool ts_loop_holds(const TsStatement *loop, const TsAccess *access);
 bool ts_loop_has_invariant_bounds(TsNest *nest, const TsStatement *loop);
+/* Whether its bounds would have the same values after any of its iterations. */
+bool ts_loop_can_repeat_bounds(const TsNest *nest, const TsStatement *loop);
 /* NULL if it is none. */
 const TsPrivate *ts_verdict_private(const TsVerdict *verdict, const TsSymbol *variable);
 bool ts_reductions_name(TsReductions reductions, const TsSymbol *variable);
@@ -79,3 +81,5 @@ bool ts_nest_can_detach(const TsVectorizer *vectorizer);
 void ts_cuts_find(TsVectorizer *vectorizer);
 /* Whether it chose any. */
 bool ts_jams_choose(TsVectorizer *vectorizer);
+/* For an innermost loop that the iterations of a free jam share. */
+void ts_ahead_choose(TsVectorizer *vectorizer, TsJam *jam, TsStatement *loop);

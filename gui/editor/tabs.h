@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gui/editor/page.h"
-#include "gui/parts/panel.h"
+#include "gui/model/panel.h"
 
 #define TS_TYPE_TABS (ts_tabs_get_type())
 G_DECLARE_FINAL_TYPE(TsTabs, ts_tabs, TS, TABS, TsPanel)

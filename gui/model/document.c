@@ -4,6 +4,7 @@
 
 #include "gui/model/drafts.h"
 #include "gui/parts/code.h"
+#include "ir/given.h"
 
 enum {
     SETTLING_MILLISECONDS = 150, /* another editor's save is a burst of events */
@@ -295,7 +296,9 @@ TsDocument *ts_document_new(const char *path, bool is_fixed_form)
     g_autoptr(GFile) location = g_file_new_for_path(path);
     document->path = path;
     gtk_source_file_set_location(document->file, location);
-    ts_code_buffer_prepare(GTK_SOURCE_BUFFER(document), is_fixed_form ? "hpf-fixed" : "hpf-free");
+    const char *fortran = is_fixed_form ? "hpf-fixed" : "hpf-free";
+    ts_code_buffer_prepare(GTK_SOURCE_BUFFER(document),
+                           ts_file_holds_equations(path) ? "equations" : fortran);
     ts_margins_init(&document->margins, GTK_TEXT_BUFFER(document));
     document->monitor = g_file_monitor_file(location, G_FILE_MONITOR_NONE, NULL, NULL);
     if (document->monitor != NULL) {

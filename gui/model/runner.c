@@ -3,7 +3,7 @@
 #include "gui/model/runner.h"
 
 #include "compiler/launch.h"
-#include "compiler/toolchain.h"
+#include "compiler/system/toolchain.h"
 
 #include <signal.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The panels beside the editor. */
 #pragma once
 
+#include "gui/model/panel.h"
 #include "gui/model/runner.h"
-#include "gui/parts/panel.h"
 
 /* Procedures and loops, with their shares of the time. */
 #define TS_TYPE_OUTLINE_PANEL (ts_outline_panel_get_type())

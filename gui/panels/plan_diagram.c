@@ -2,8 +2,8 @@
 #include "gui/panels/plan_diagram.h"
 
 #include "compiler/live/lookup.h"
+#include "gui/model/panel.h"
 #include "gui/parts/canvas.h"
-#include "gui/parts/panel.h"
 #include "gui/parts/widgets.h"
 
 #include <stdlib.h>

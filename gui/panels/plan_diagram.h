@@ -2,7 +2,7 @@
  * chosen ones. A click pins a layout, and another lets it go. */
 #pragma once
 
-#include "engines/distribution/selection/plan.h"
+#include "engines/distribution/plan.h"
 #include "gui/model/model.h"
 
 /* It keeps nothing of the overview. */

@@ -1,10 +1,12 @@
 /* The prediction, the diagram, the redistributions and the machine. */
 #include "gui/panels/panels.h"
 
+#include "compiler/equations/equations.h"
 #include "compiler/live/lookup.h"
-#include "compiler/machine/machine.h"
+#include "compiler/machine_file.h"
 #include "compiler/report/report.h"
-#include "compiler/toolchain.h"
+#include "compiler/system/toolchain.h"
+#include "gui/panels/graph_diagram.h"
 #include "gui/panels/plan_diagram.h"
 #include "gui/parts/layout_picture.h"
 #include "gui/parts/widgets.h"
@@ -215,6 +217,15 @@ static void add_reasons(TsPlanPanel *panel, const TsLayoutPlan *plan)
     ts_box_add_sentences(panel->content, "dim-label", plan->doubts);
 }
 
+static void show_graph(TsPlanPanel *panel)
+{
+    ts_box_add_text(panel->content, "title-4", "Dependence Graph");
+    ts_box_add_text(panel->content, "dim-label",
+                    "An arrow leads to what an equation needs: solid at a constant offset, dashed "
+                    "at an affine one, dotted where only the run tells.");
+    gtk_box_append(panel->content, ts_graph_diagram_new(model_of(panel), panel->shown->snapshot));
+}
+
 static void show_plan(TsPlanPanel *panel)
 {
     g_autoptr(TsArena) arena = ts_arena_new();
@@ -222,6 +233,12 @@ static void show_plan(TsPlanPanel *panel)
     if (panel->shown->has_errors) {
         ts_box_add_text(panel->content, "dim-label",
                         "The plan comes once the program has no errors.");
+        return;
+    }
+    bool has_equations = ts_snapshot_equations(panel->shown->snapshot) != NULL;
+    gtk_widget_set_visible(GTK_WIDGET(panel->directives), !has_equations);
+    if (has_equations) {
+        show_graph(panel);
         return;
     }
     if (plan->refusal != NULL) {

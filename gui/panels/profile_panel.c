@@ -1,7 +1,7 @@
 /* Reads runs from the store on another thread, and lets the user choose among them. */
 #include "gui/panels/panels.h"
 
-#include "compiler/profile/revision.h"
+#include "compiler/store/revision.h"
 #include "compiler/store/store.h"
 #include "gui/panels/run_view.h"
 #include "gui/parts/widgets.h"

@@ -2,7 +2,7 @@
 #include "gui/panels/panels.h"
 
 #include "compiler/launch.h"
-#include "compiler/profile/profile.h"
+#include "compiler/program/feedback.h"
 #include "gui/parts/code.h"
 #include "gui/parts/widgets.h"
 

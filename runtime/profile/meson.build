@@ -1,5 +1,5 @@
 # Linked only into programs that are built with --profile, so that no other needs PAPI.
-static_library('tessera-profile',
+profile_library = static_library('tessera-profile',
   'balance.c',
   'counters.c',
   'file.c',
@@ -13,4 +13,8 @@ static_library('tessera-profile',
   override_options: ['optimization=2'],
   pic: true,
   install: true,
+  install_dir: home / 'runtime/profile',
 )
+
+# For bundles. This only puts the file under the project's checks.
+static_library('tessera-no-counters', 'no_counters.c', include_directories: root_include)

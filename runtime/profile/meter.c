@@ -64,6 +64,7 @@ static struct {
     bool has_sampler;
     timer_t sampler;
     int64_t untimed_entries; /* once stopped */
+    TsSiteMeter *starter;    /* of the eduction machine, while that runs tasks */
 } meter;
 
 int64_t ts_meter_clock(void)
@@ -246,6 +247,20 @@ static TsSiteMeter *caller(void)
 void ts_profile_resume(int site)
 {
     move_to_site(site != 0 ? &readings.sites[site] : caller());
+}
+
+/* The sites of the variables come first, under their own numbers. */
+void ts_meter_begin_task(int variable)
+{
+    if (meter.starter == NULL) {
+        meter.starter = meter.site;
+    }
+    if (variable != 0) {
+        ts_profile_enter(variable);
+    } else {
+        move_to_site(meter.starter);
+        meter.starter = NULL;
+    }
 }
 
 void ts_profile_call(void)

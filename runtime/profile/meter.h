@@ -78,5 +78,6 @@ void ts_meter_wait(bool waits);
 void ts_meter_send(int peer, size_t bytes);
 void ts_meter_begin_tiles(void);
 void ts_meter_end_tiles(void);
+void ts_meter_begin_task(int variable);
 void ts_meter_put_off(int link);
 void ts_meter_resume(int link);

@@ -153,6 +153,7 @@ static const TsObserver observer = {
     .send = ts_meter_send,
     .begin_tiles = ts_meter_begin_tiles,
     .end_tiles = ts_meter_end_tiles,
+    .begin_task = ts_meter_begin_task,
     .put_off = ts_meter_put_off,
     .resume = ts_meter_resume,
 };

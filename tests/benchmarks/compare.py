@@ -34,7 +34,8 @@ class Run:
 
 
 def run(command: list, folder: Path) -> Run:
-    with open(folder / "large.stdin", "rb") as source:
+    given = folder / "large.stdin"
+    with open(given if given.exists() else os.devnull, "rb") as source:
         start = time.perf_counter()
         child = subprocess.Popen(command, stdin=source, stdout=subprocess.PIPE, text=True)
         output = child.stdout.read()

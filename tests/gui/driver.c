@@ -1,7 +1,7 @@
 /* Finds widgets by what the user reads on them, and has xdotool act. */
 #include "tests/gui/driver.h"
 
-#include "compiler/toolchain.h"
+#include "compiler/system/toolchain.h"
 
 #include <gdk/x11/gdkx.h>
 #include <glib/gstdio.h>

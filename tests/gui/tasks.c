@@ -1,7 +1,7 @@
 /* Whole tasks, as a user does them. */
 #include "tests/gui/suites.h"
 
-#include "engines/distribution/selection/plan.h"
+#include "engines/distribution/plan.h"
 #include "gui/panels/owners_view.h"
 
 static const char *shown_text(GtkWidget *root)
@@ -295,6 +295,25 @@ START_TEST(stopping_and_closing_end_every_rank)
 }
 END_TEST
 
+START_TEST(draws_the_graph_of_equations)
+{
+    click("alignment.luc");
+    await_analysis();
+    GtkSourceLanguage *language = gtk_source_buffer_get_language(GTK_SOURCE_BUFFER(document()));
+    ck_assert_str_eq(gtk_source_language_get_id(language), "equations");
+    click("Plan");
+    ck_assert_ptr_nonnull(label_with("a wavefront in i and j"));
+    click_part("as a pipeline");
+    ck_assert_int_eq(window->model->cursor.line, line_with("cost = if"));
+
+    put_cursor("prev.j cost + 1");
+    type("cost @.j (#.j * #.i % 9) + ");
+    await_analysis();
+    AWAIT(label_with("which only the run tells") != NULL);
+    ck_assert_ptr_null(label_with("as a pipeline"));
+}
+END_TEST
+
 void add_task_tests(TCase *tests)
 {
     tcase_add_test(tests, removes_an_obstacle);
@@ -304,6 +323,7 @@ void add_task_tests(TCase *tests)
     tcase_add_test(tests, shows_where_other_directives_would_win);
     tcase_add_test(tests, pictures_layouts_and_messages);
     tcase_add_test(tests, tells_what_is_shared);
+    tcase_add_test(tests, draws_the_graph_of_equations);
     tcase_add_test(tests, measures);
     tcase_add_test(tests, stopping_and_closing_end_every_rank);
 }

@@ -1,6 +1,6 @@
 /* The soundness test of verdicts: builds a program as it stands, and again with each loop that is
  * called parallel reversed, and compares what the two print. It works in the present folder. */
-#include "compiler/program.h"
+#include "compiler/program/program.h"
 #include "tests/harness/compare.h"
 #include "tests/reversed/reversal.h"
 

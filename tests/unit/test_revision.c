@@ -1,5 +1,5 @@
 /* Following lines from one version of a source to the next. */
-#include "compiler/profile/revision.h"
+#include "compiler/store/revision.h"
 
 #include <check.h>
 

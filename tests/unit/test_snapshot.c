@@ -1,6 +1,6 @@
 /* Locating, ordering and rendering diagnostics, on facts made by hand. */
-#include "compiler/json.h"
 #include "compiler/render.h"
+#include "compiler/translate/json.h"
 #include "ir/given.h"
 
 #include <check.h>

@@ -235,27 +235,12 @@ START_TEST(a_snapshot_keeps_its_lines)
 }
 END_TEST
 
-static void keep_result(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer kept)
-{
-    *(GAsyncResult **)kept = g_object_ref(result);
-}
-
-static TsSnapshot *analyse_in_background(GCancellable *cancellable)
-{
-    g_autoptr(GAsyncResult) result = NULL;
-    ts_workspace_analyse_async(workspace, TS_GOAL_CHECK, cancellable, keep_result, &result);
-    g_cancellable_cancel(cancellable);
-    while (result == NULL) {
-        g_main_context_iteration(NULL, TRUE);
-    }
-    return ts_workspace_analyse_finish(result);
-}
-
-START_TEST(analyses_in_the_background_until_cancelled)
+START_TEST(a_cancelled_analysis_spoils_no_later_one)
 {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
-    ck_assert_ptr_null(analyse_in_background(cancellable));
-    g_autoptr(TsSnapshot) snapshot = analyse_in_background(NULL);
+    g_cancellable_cancel(cancellable);
+    ck_assert_ptr_null(ts_workspace_analyse(workspace, TS_GOAL_CHECK, cancellable));
+    g_autoptr(TsSnapshot) snapshot = ts_workspace_analyse(workspace, TS_GOAL_CHECK, NULL);
     ck_assert_ptr_nonnull(ts_snapshot_value(snapshot, TS_FACT_REPORT, ""));
 }
 END_TEST
@@ -273,7 +258,7 @@ int main(void)
     tcase_add_test(tests, a_line_above_a_procedure_only_moves_it);
     tcase_add_test(tests, wide_edits_equal_a_fresh_analysis);
     tcase_add_test(tests, a_snapshot_keeps_its_lines);
-    tcase_add_test(tests, analyses_in_the_background_until_cancelled);
+    tcase_add_test(tests, a_cancelled_analysis_spoils_no_later_one);
 
     Suite *suite = suite_create("workspace");
     suite_add_tcase(suite, tests);

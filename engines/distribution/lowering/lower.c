@@ -298,7 +298,7 @@ TsAliases ts_objects_lower(TsBuilder *builder, const TsStorage *storage, const T
         ts_aliases_bind(&work);
     }
     ts_results_hoist(&work);
-    ts_inquiries_simplify(builder);
+    ts_inquiries_simplify(builder, 0);
     ts_moves_lower(&work);
     ts_overlaps_test(&work);
     ts_posts_make(&work);

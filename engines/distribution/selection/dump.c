@@ -1,5 +1,5 @@
 /* The PLAN fact as text. */
-#include "engines/distribution/selection/plan.h"
+#include "engines/distribution/plan.h"
 
 static const char *or_dash(const char *text)
 {

@@ -1,8 +1,9 @@
 /* The PLAN engine. */
 #include "engines/distribution/selection/selector.h"
 
-#include "engines/partition/trial.h"
+#include "engines/distribution/selection/trial.h"
 #include "engines/table.h"
+#include "ir/given.h"
 #include "ir/tree.h"
 
 static bool has_mapping_directive(const TsUnit *unit)
@@ -42,6 +43,9 @@ static Task task_of(TsJob *job, FactSource source)
     }
     if (!is_ready || !has_main) {
         return (Task){.refusal = is_ready ? "it has no main program" : NULL};
+    }
+    if (ts_options_equations_file(options) != NULL) {
+        return (Task){options->explains_plan, false, NULL}; /* Their schedule has the layouts. */
     }
     bool chooses = options->reconsiders || options->automatic > TS_AUTOMATIC_NEVER ||
                    (options->automatic == TS_AUTOMATIC_WITHOUT_DIRECTIVES && !has_directives);
@@ -118,8 +122,13 @@ static void search(TsSelector *selector)
     }
     ts_pricing_start(selector);
     if (selector->groups.count > 0) {
+        if (selector->options->pins.count == 0) {
+            ts_sample_take(selector);
+        }
         ts_statics_choose(selector);
-        ts_dynamics_choose(selector);
+        if (!selector->is_sampled) {
+            ts_dynamics_choose(selector);
+        }
         ts_alignments_choose(selector);
     }
 }

@@ -2,7 +2,7 @@
  * vectorizer, and the cost model then walks them as those would have them run. */
 #include "engines/distribution/selection/selector.h"
 
-#include "engines/partition/trial.h"
+#include "engines/distribution/selection/trial.h"
 #include "ir/tree.h"
 
 #include <string.h>
@@ -184,7 +184,12 @@ static TsWork remembered_price(TsSelector *selector, TsPhase *phase)
 
 TsWork ts_phase_price(TsSelector *selector, TsPhase *phase)
 {
-    TsWork work = remembered_price(selector, phase);
+    TsWork work = {0};
+    if (!selector->is_sampled || selector->is_decided) {
+        work = remembered_price(selector, phase);
+    } else if (phase->weight > 0) {
+        ts_work_add(&work, phase->weight, remembered_price(selector, phase));
+    }
     work.seconds += ts_pins_penalty(selector, phase);
     return work;
 }

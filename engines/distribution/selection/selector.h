@@ -6,7 +6,7 @@
 
 #include "engines/cost/walker.h"
 #include "engines/distribution/objects/objects.h"
-#include "engines/distribution/selection/plan.h"
+#include "engines/distribution/plan.h"
 #include "engines/distribution/selection/solver.h"
 
 typedef struct TsCandidate TsCandidate;
@@ -65,6 +65,7 @@ struct TsPhase {
     double runs;               /* in the whole program */
     double scale;              /* from the scene to an average run */
     double sequential_seconds; /* of all runs */
+    double weight;             /* in a sample: for how many like it it stands */
     TsCandidates arrays;
     TsNames names; /* by which it knows them */
     TS_LIST(TsPrice) prices;
@@ -178,6 +179,7 @@ typedef struct TsSelector {
     TsUnits units;
     TsCallees callees;
     bool chooses;
+    bool is_sampled;
     bool is_decided;          /* so prices are no longer swayed by pins */
     bool sees_ranks;          /* by a directive, an EXTRINSIC call or an inquiry */
     const char *refusal;      /* of the whole program, or NULL */
@@ -267,6 +269,11 @@ const char *ts_option_text(const TsOption *option);
 const TsOption **ts_group_choices(const TsSelector *selector, const TsGroup *group);
 /* NULL replicates all members. */
 void ts_group_choose(TsSelector *selector, const TsGroup *group, const TsOption *const *choices);
+
+/* ---- sample.c ---- */
+
+/* Until the plan is decided, the price of a phase is then that of all which it stands for. */
+void ts_sample_take(TsSelector *selector);
 
 /* ---- pricing.c ---- */
 

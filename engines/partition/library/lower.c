@@ -211,20 +211,9 @@ static void lower_controlling(Site *site, TsExpression **place)
 /* A condition that needs statements becomes the first of the loop's body. */
 static void expose_condition(const Site *site, TsStatement *loop)
 {
-    TsBuilder *builder = &site->partitioner->builder;
-    if (!calls_library(loop->condition)) {
-        return;
+    if (calls_library(loop->condition)) {
+        ts_build_condition_into_body(&site->partitioner->builder, loop);
     }
-    TsStatement *exit = ts_build_statement(builder, TS_STATEMENT_EXIT);
-    exit->construct = loop->id;
-    TsStatement *test = ts_build_if(
-        builder, ts_build_unary(builder, TS_OPERATION_NOT, loop->condition), (TsStatements){0});
-    TS_PUSH(builder->arena, &test->body, exit);
-    TsStatements body = {0};
-    TS_PUSH(builder->arena, &body, test);
-    append(builder, &body, loop->body);
-    loop->condition = NULL;
-    loop->body = body;
 }
 
 static void lower_own_expressions(Site *site, TsStatement *statement)

@@ -192,22 +192,6 @@ static bool has_call(const Walk *walk, TsStatement *statement)
     return search.is_found;
 }
 
-static void expose_condition(TsBuilder *builder, TsStatement *loop)
-{
-    TsStatement *leave = ts_build_statement(builder, TS_STATEMENT_EXIT);
-    leave->construct = loop->id;
-    TsStatement *test = ts_build_if(
-        builder, ts_build_unary(builder, TS_OPERATION_NOT, loop->condition), (TsStatements){0});
-    TS_PUSH(builder->arena, &test->body, leave);
-    TsStatements body = {0};
-    TS_PUSH(builder->arena, &body, test);
-    TS_FOR_EACH (statement, loop->body) {
-        TS_PUSH(builder->arena, &body, statement);
-    }
-    loop->condition = NULL;
-    loop->body = body;
-}
-
 void ts_local_move_label(TsBuilder *builder, TsStatement *statement, TsStatements *out)
 {
     if (statement->label != 0) {
@@ -227,7 +211,7 @@ static void lower_statement(Walk walk, TsStatement *statement)
         ts_local_move_label(builder, statement, walk.out);
     }
     if (has_work && statement->kind == TS_STATEMENT_WHILE) {
-        expose_condition(builder, statement);
+        ts_build_condition_into_body(builder, statement);
     }
     if (statement->kind == TS_STATEMENT_CALL && needs_parts(&walk, statement->value)) {
         check_call(&walk, statement->value);
@@ -274,6 +258,6 @@ void ts_local_calls_lower(TsPartitioner *partitioner)
     lower_statements((Walk){.partitioner = partitioner, .has_lowered = &has_lowered},
                      &procedure->body);
     if (has_lowered) {
-        ts_inquiries_simplify(&partitioner->builder);
+        ts_inquiries_simplify(&partitioner->builder, 0);
     }
 }

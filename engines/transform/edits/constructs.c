@@ -1,5 +1,6 @@
 /* Writes constructs: their heads, branches, ends, names and INDEPENDENT directives. */
 #include "engines/transform/edits/renderer.h"
+#include "ir/visible.h"
 
 #include <string.h>
 
@@ -18,7 +19,7 @@ static const char *styled(const TsRenderer *renderer, const char *code)
 
 static bool is_name_taken(const TsRenderer *renderer, const char *name)
 {
-    return ts_names_contain(&renderer->unit->visible_names, name) ||
+    return ts_unit_sees(renderer->unit, name) ||
            ts_names_contain(&renderer->construct_names, name) ||
            g_hash_table_contains(renderer->style->spellings, name);
 }

@@ -1,7 +1,7 @@
 /* From a plan to the directives in the user's text. Pure. */
 #pragma once
 
-#include "engines/distribution/selection/plan.h"
+#include "engines/distribution/plan.h"
 #include "engines/transform/edits/edits.h"
 
 typedef struct TsFileEdit {

@@ -59,7 +59,7 @@ TsNames ts_text_lines_above(TsArena *arena, const TsUnitText *source, TsSpan sta
     bool is_fixed_form = ts_text_is_fixed_form(source);
     bool is_in_unit = statement.anchor != NULL && strpbrk(statement.anchor, "./") == NULL;
     int wanted = is_in_unit ? source->place->line + statement.line : 0;
-    int start = (int)ts_source_byte_order_mark_size(text->bytes, text->size);
+    int start = (int)ts_byte_order_mark_size(text->bytes, text->size);
     int run_start = start;
     for (int number = 1; number < wanted && start < (int)text->size; number++) {
         TsPageLine line = line_from(text, start);
@@ -141,7 +141,7 @@ static void compare_with_output(TsPage *page, const TsExpansion *expansion)
 void ts_page_split_lines(TsPage *page)
 {
     const TsText *text = page->source->text;
-    int start = (int)ts_source_byte_order_mark_size(text->bytes, text->size);
+    int start = (int)ts_byte_order_mark_size(text->bytes, text->size);
     while (start < (int)text->size) {
         TsPageLine line = line_from(text, start);
         TS_PUSH(page->arena, &page->lines, line);

@@ -206,7 +206,7 @@ static TsSort check_name(Checker *checker, TsRuleTerm *term)
         return binding.sort;
     }
     if (strcmp(term->name, "true") == 0 || strcmp(term->name, "false") == 0) {
-        term->kind = TS_TERM_CALL;
+        term->kind = TS_RULE_TERM_CALL;
         return check_call(checker, term);
     }
     REPORT(checker, "rule-name", term->span,
@@ -222,7 +222,7 @@ static TsSort check_quantifier(Checker *checker, TsRuleTerm *term)
     if (operands[1] != NULL) {
         expect_sort(checker, operands[1], truth);
     }
-    if (term->kind == TS_TERM_COLLECT) {
+    if (term->kind == TS_RULE_TERM_COLLECT) {
         sort = (TsSort){check_list(checker, operands[2]).kind, true};
     }
     checker->bindings.count--;
@@ -252,22 +252,22 @@ static TsSort check_items(Checker *checker, TsRuleTerm *list)
 static TsSort sort_of(Checker *checker, TsRuleTerm *term)
 {
     switch (term->kind) {
-    case TS_TERM_NUMBER:
+    case TS_RULE_TERM_NUMBER:
         return (TsSort){TS_SORT_NUMBER, false};
-    case TS_TERM_TEXT:
+    case TS_RULE_TERM_TEXT:
         TS_FOR_EACH (part, term->operands) {
             check_term(checker, part);
         }
         return (TsSort){TS_SORT_TEXT, false};
-    case TS_TERM_NAME:
+    case TS_RULE_TERM_NAME:
         return check_name(checker, term);
-    case TS_TERM_CALL:
+    case TS_RULE_TERM_CALL:
         return check_call(checker, term);
-    case TS_TERM_LIST:
+    case TS_RULE_TERM_LIST:
         return check_items(checker, term);
-    case TS_TERM_NOT:
-    case TS_TERM_AND:
-    case TS_TERM_OR:
+    case TS_RULE_TERM_NOT:
+    case TS_RULE_TERM_AND:
+    case TS_RULE_TERM_OR:
         TS_FOR_EACH (operand, term->operands) {
             expect_sort(checker, operand, truth);
         }
@@ -300,7 +300,8 @@ static void check_modification(Checker *checker, TsClause *clause)
 {
     TsRuleTerm *subject = clause->subject;
     TsSort sort = check_term(checker, subject);
-    if (subject->kind == TS_TERM_CALL && subject->word != NULL && subject->word->modify != NULL) {
+    if (subject->kind == TS_RULE_TERM_CALL && subject->word != NULL &&
+        subject->word->modify != NULL) {
         expect_sort(checker, clause->object, sort);
         return;
     }

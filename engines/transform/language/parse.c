@@ -349,8 +349,3 @@ const char *ts_rule_name(const TsRule *rule)
 {
     return rule->name;
 }
-
-const char *ts_rule_summary(const TsRule *rule)
-{
-    return rule->summary;
-}

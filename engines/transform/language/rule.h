@@ -26,27 +26,27 @@ typedef struct TsSort {
     bool is_list;
 } TsSort;
 
-typedef enum TsTermKind {
-    TS_TERM_NUMBER, /* `number` */
-    TS_TERM_TEXT,   /* `name`; or with `operands`, those texts and values joined */
-    TS_TERM_NAME,   /* `name`, in `slot` */
-    TS_TERM_CALL,   /* `name`(`operands`); also operators, and a.b as b(a) */
-    TS_TERM_LIST,   /* [`operands`] */
-    TS_TERM_NOT,
-    TS_TERM_AND,
-    TS_TERM_OR,
+typedef enum TsRuleTermKind {
+    TS_RULE_TERM_NUMBER, /* `number` */
+    TS_RULE_TERM_TEXT,   /* `name`; or with `operands`, those texts and values joined */
+    TS_RULE_TERM_NAME,   /* `name`, in `slot` */
+    TS_RULE_TERM_CALL,   /* `name`(`operands`); also operators, and a.b as b(a) */
+    TS_RULE_TERM_LIST,   /* [`operands`] */
+    TS_RULE_TERM_NOT,
+    TS_RULE_TERM_AND,
+    TS_RULE_TERM_OR,
     /* These bind `name` to each item of operands[0], and test operands[1], which may be NULL. */
-    TS_TERM_NO,
-    TS_TERM_SOME,
-    TS_TERM_EVERY,
-    TS_TERM_COLLECT, /* [operands[2] for `name` in ... where ...] */
-} TsTermKind;
+    TS_RULE_TERM_NO,
+    TS_RULE_TERM_SOME,
+    TS_RULE_TERM_EVERY,
+    TS_RULE_TERM_COLLECT, /* [operands[2] for `name` in ... where ...] */
+} TsRuleTermKind;
 
 typedef struct TsRuleTerm TsRuleTerm;
 typedef TS_LIST(TsRuleTerm *) TsRuleTerms;
 
 struct TsRuleTerm {
-    TsTermKind kind;
+    TsRuleTermKind kind;
     TsSpan span;
     const char *name;
     gint64 number;

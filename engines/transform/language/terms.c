@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static TsRuleTerm *new_term(const TsRuleReader *reader, TsTermKind kind)
+static TsRuleTerm *new_term(const TsRuleReader *reader, TsRuleTermKind kind)
 {
     TsRuleTerm *term = TS_NEW(reader->arena, TsRuleTerm);
     term->kind = kind;
@@ -28,7 +28,7 @@ static void read_operands(TsRuleReader *reader, TsRuleTerm *term, const char *cl
 
 static void add_plain_text(TsRuleReader *reader, TsRuleTerm *term, const char *text, gsize length)
 {
-    TsRuleTerm *plain = new_term(reader, TS_TERM_TEXT);
+    TsRuleTerm *plain = new_term(reader, TS_RULE_TERM_TEXT);
     plain->name = ts_intern_printf("%.*s", (int)length, text);
     add_operand(reader, term, plain);
 }
@@ -36,7 +36,7 @@ static void add_plain_text(TsRuleReader *reader, TsRuleTerm *term, const char *t
 /* "the loop over {outer.index}" */
 static TsRuleTerm *read_text(TsRuleReader *reader)
 {
-    TsRuleTerm *term = new_term(reader, TS_TERM_TEXT);
+    TsRuleTerm *term = new_term(reader, TS_RULE_TERM_TEXT);
     const char *whole = ts_rule_take(reader)->text;
     term->name = whole;
     for (const char *rest = whole; strchr(whole, '{') != NULL && *rest != '\0';) {
@@ -66,8 +66,8 @@ static void read_binding(TsRuleReader *reader, TsRuleTerm *term)
     term->name = ts_rule_expect_kind(reader, TS_RULE_TOKEN_WORD, "a name");
     ts_rule_expect(reader, "in");
     add_operand(reader, term, read_sum(reader));
-    bool has_test = ts_rule_accept(reader, term->kind == TS_TERM_EVERY ? "has" : "where");
-    if (!has_test && term->kind == TS_TERM_EVERY) {
+    bool has_test = ts_rule_accept(reader, term->kind == TS_RULE_TERM_EVERY ? "has" : "where");
+    if (!has_test && term->kind == TS_RULE_TERM_EVERY) {
         ts_rule_fail(reader, "`has`");
     }
     add_operand(reader, term, has_test ? ts_rule_read_term(reader) : NULL);
@@ -75,15 +75,15 @@ static void read_binding(TsRuleReader *reader, TsRuleTerm *term)
 
 static TsRuleTerm *read_list(TsRuleReader *reader)
 {
-    TsRuleTerm *term = new_term(reader, TS_TERM_LIST);
+    TsRuleTerm *term = new_term(reader, TS_RULE_TERM_LIST);
     ts_rule_take(reader);
     TsRuleTerm *first = ts_rule_read_term(reader);
     if (ts_rule_accept(reader, "for")) {
-        term->kind = TS_TERM_COLLECT;
+        term->kind = TS_RULE_TERM_COLLECT;
         read_binding(reader, term);
     }
     add_operand(reader, term, first);
-    while (term->kind == TS_TERM_LIST && ts_rule_accept(reader, ",")) {
+    while (term->kind == TS_RULE_TERM_LIST && ts_rule_accept(reader, ",")) {
         add_operand(reader, term, ts_rule_read_term(reader));
     }
     ts_rule_expect(reader, "]");
@@ -105,7 +105,7 @@ static TsRuleTerm *read_primary(TsRuleReader *reader)
         return inner;
     }
     TsRuleTerm *term =
-        new_term(reader, kind == TS_RULE_TOKEN_NUMBER ? TS_TERM_NUMBER : TS_TERM_NAME);
+        new_term(reader, kind == TS_RULE_TOKEN_NUMBER ? TS_RULE_TERM_NUMBER : TS_RULE_TERM_NAME);
     if (kind == TS_RULE_TOKEN_NUMBER) {
         if (!g_ascii_string_to_signed(ts_rule_peek(reader, 0)->text, 10, 0, G_MAXINT32,
                                       &term->number, NULL)) {
@@ -116,7 +116,7 @@ static TsRuleTerm *read_primary(TsRuleReader *reader)
     }
     term->name = ts_rule_expect_kind(reader, TS_RULE_TOKEN_WORD, "a value");
     if (ts_rule_accept(reader, "(")) {
-        term->kind = TS_TERM_CALL;
+        term->kind = TS_RULE_TERM_CALL;
         read_operands(reader, term, ")");
     }
     return term;
@@ -126,7 +126,7 @@ static TsRuleTerm *read_field(TsRuleReader *reader)
 {
     TsRuleTerm *term = read_primary(reader);
     while (ts_rule_accept(reader, ".")) {
-        TsRuleTerm *field = new_term(reader, TS_TERM_CALL);
+        TsRuleTerm *field = new_term(reader, TS_RULE_TERM_CALL);
         field->name = ts_rule_expect_kind(reader, TS_RULE_TOKEN_WORD, "the name of a property");
         add_operand(reader, field, term);
         term = field;
@@ -136,7 +136,7 @@ static TsRuleTerm *read_field(TsRuleReader *reader)
 
 typedef TsRuleTerm *(*Production)(TsRuleReader *reader);
 
-static TsRuleTerm *read_operator(TsRuleReader *reader, TsTermKind kind, TsRuleTerm *left,
+static TsRuleTerm *read_operator(TsRuleReader *reader, TsRuleTermKind kind, TsRuleTerm *left,
                                  Production read_right)
 {
     TsRuleTerm *term = new_term(reader, kind);
@@ -152,7 +152,7 @@ static TsRuleTerm *read_operator(TsRuleReader *reader, TsTermKind kind, TsRuleTe
     return term;
 }
 
-static TsRuleTerm *read_chain(TsRuleReader *reader, TsTermKind kind, const char *const *signs,
+static TsRuleTerm *read_chain(TsRuleReader *reader, TsRuleTermKind kind, const char *const *signs,
                               Production read_operand)
 {
     int depth = reader->depth;
@@ -169,30 +169,31 @@ static TsRuleTerm *read_chain(TsRuleReader *reader, TsTermKind kind, const char 
 static TsRuleTerm *read_signed(TsRuleReader *reader)
 {
     if (ts_rule_sees(reader, "-")) {
-        return read_operator(reader, TS_TERM_CALL, NULL, read_signed);
+        return read_operator(reader, TS_RULE_TERM_CALL, NULL, read_signed);
     }
     TsRuleTerm *term = read_field(reader);
     return !reader->has_failed && ts_rule_sees(reader, "**")
-               ? read_operator(reader, TS_TERM_CALL, term, read_signed)
+               ? read_operator(reader, TS_RULE_TERM_CALL, term, read_signed)
                : term;
 }
 
 static TsRuleTerm *read_product(TsRuleReader *reader)
 {
-    return read_chain(reader, TS_TERM_CALL, (const char *[]){"*", "/", NULL}, read_signed);
+    return read_chain(reader, TS_RULE_TERM_CALL, (const char *[]){"*", "/", NULL}, read_signed);
 }
 
 static TsRuleTerm *read_sum(TsRuleReader *reader)
 {
-    return read_chain(reader, TS_TERM_CALL, (const char *[]){"+", "-", NULL}, read_product);
+    return read_chain(reader, TS_RULE_TERM_CALL, (const char *[]){"+", "-", NULL}, read_product);
 }
 
 static TsRuleTerm *read_test(TsRuleReader *reader)
 {
     static const struct {
         const char *word;
-        TsTermKind kind;
-    } quantifiers[] = {{"no", TS_TERM_NO}, {"some", TS_TERM_SOME}, {"every", TS_TERM_EVERY}};
+        TsRuleTermKind kind;
+    } quantifiers[] = {
+        {"no", TS_RULE_TERM_NO}, {"some", TS_RULE_TERM_SOME}, {"every", TS_RULE_TERM_EVERY}};
     for (gsize index = 0; index < G_N_ELEMENTS(quantifiers); index++) {
         if (ts_rule_sees(reader, quantifiers[index].word)) {
             TsRuleTerm *term = new_term(reader, quantifiers[index].kind);
@@ -202,26 +203,26 @@ static TsRuleTerm *read_test(TsRuleReader *reader)
         }
     }
     if (ts_rule_sees(reader, "not")) {
-        return read_operator(reader, TS_TERM_NOT, NULL, read_test);
+        return read_operator(reader, TS_RULE_TERM_NOT, NULL, read_test);
     }
-    return read_chain(reader, TS_TERM_CALL,
+    return read_chain(reader, TS_RULE_TERM_CALL,
                       (const char *[]){"==", "/=", "<", "<=", ">", ">=", "in", NULL}, read_sum);
 }
 
 static TsRuleTerm *read_conjunction(TsRuleReader *reader)
 {
-    return read_chain(reader, TS_TERM_AND, (const char *[]){"and", NULL}, read_test);
+    return read_chain(reader, TS_RULE_TERM_AND, (const char *[]){"and", NULL}, read_test);
 }
 
 TsRuleTerm *ts_rule_read_term(TsRuleReader *reader)
 {
     if (reader->depth >= TS_RULE_MAX_DEPTH) {
         ts_rule_fail(reader, "a simpler term");
-        return new_term(reader, TS_TERM_NUMBER);
+        return new_term(reader, TS_RULE_TERM_NUMBER);
     }
     reader->depth++;
     TsRuleTerm *term =
-        read_chain(reader, TS_TERM_OR, (const char *[]){"or", NULL}, read_conjunction);
+        read_chain(reader, TS_RULE_TERM_OR, (const char *[]){"or", NULL}, read_conjunction);
     reader->depth--;
     return term;
 }

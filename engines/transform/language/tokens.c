@@ -1,6 +1,8 @@
 /* Cuts a rule file into tokens. */
 #include "engines/transform/language/reader.h"
 
+#include "ir/given.h"
+
 #include <string.h>
 
 typedef struct Scanner {
@@ -127,11 +129,8 @@ static gsize scan_token(Scanner *scanner)
 TsRuleReader ts_rule_reader_new(TsArena *arena, TsDiagnostics *diagnostics, TsSpan start,
                                 const char *text)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     TsRuleReader reader = {.arena = arena, .diagnostics = diagnostics};
-    Scanner scanner = {
-        &reader, text + (g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0),
-        start, 0};
+    Scanner scanner = {&reader, text + ts_byte_order_mark_size(text, strlen(text)), start, 0};
     while (*scanner.next != '\0') {
         gsize length = scan_token(&scanner);
         scanner.next += length;

@@ -76,22 +76,22 @@ static void read_patterns(Reader *reader, TsPatterns patterns, bool is_top)
 
 static bool is_switch(const TsRuleTerm *term)
 {
-    return term->kind == TS_TERM_CALL && term->word->modify != NULL &&
+    return term->kind == TS_RULE_TERM_CALL && term->word->modify != NULL &&
            term->sort.kind == TS_SORT_TRUTH;
 }
 
 static Polarity polarity_of_operand(const TsRuleTerm *term, int position, Polarity polarity)
 {
     switch (term->kind) {
-    case TS_TERM_NOT:
+    case TS_RULE_TERM_NOT:
         return -polarity;
-    case TS_TERM_AND:
-    case TS_TERM_OR:
+    case TS_RULE_TERM_AND:
+    case TS_RULE_TERM_OR:
         return polarity;
-    case TS_TERM_NO:
+    case TS_RULE_TERM_NO:
         return position == 1 ? -polarity : POLARITY_EITHER;
-    case TS_TERM_SOME:
-    case TS_TERM_EVERY:
+    case TS_RULE_TERM_SOME:
+    case TS_RULE_TERM_EVERY:
         return position == 1 ? polarity : POLARITY_EITHER;
     default:
         return POLARITY_EITHER;
@@ -107,9 +107,9 @@ static void read_term(Reader *reader, const TsRuleTerm *term, Polarity polarity)
     if (is_switch(term) && polarity != POLARITY_EITHER) {
         TS_PUSH(reader->arena, &needs->switches,
                 ((TsSwitch){term->word, polarity == POLARITY_TRUE}));
-    } else if (term->kind == TS_TERM_CALL && term->word->phase != TS_PHASE_ACTIONS) {
+    } else if (term->kind == TS_RULE_TERM_CALL && term->word->phase != TS_PHASE_ACTIONS) {
         needs->aspects |= term->word->aspects;
-    } else if (term->kind == TS_TERM_NAME) {
+    } else if (term->kind == TS_RULE_TERM_NAME) {
         const TsPattern *pattern = reader->slots[term->slot].pattern;
         bool is_bound_by_position = pattern != NULL && pattern != reader->rule->pattern.items[0];
         needs->aspects |= is_bound_by_position ? STRUCTURE : 0;
@@ -150,13 +150,13 @@ static TsKinds kinds_of_constructor(const TsWord *word)
 static TsKinds kinds_of_term(Reader *reader, const TsRuleTerm *term)
 {
     TsKinds kinds = 0;
-    if (term->kind == TS_TERM_NAME) {
+    if (term->kind == TS_RULE_TERM_NAME) {
         kinds = reader->slots[term->slot].kinds;
-    } else if (term->kind == TS_TERM_LIST) {
+    } else if (term->kind == TS_RULE_TERM_LIST) {
         TS_FOR_EACH (item, term->operands) {
             kinds |= kinds_of_term(reader, item);
         }
-    } else if (term->kind == TS_TERM_CALL && term->word->phase == TS_PHASE_ACTIONS) {
+    } else if (term->kind == TS_RULE_TERM_CALL && term->word->phase == TS_PHASE_ACTIONS) {
         kinds = kinds_of_constructor(term->word);
     }
     return kinds != 0 ? kinds : TS_ANY_KIND;
@@ -168,7 +168,7 @@ static void note_constructors(Reader *reader, const TsRuleTerm *term)
     if (term == NULL) {
         return;
     }
-    if (term->kind == TS_TERM_CALL && term->word->phase == TS_PHASE_ACTIONS) {
+    if (term->kind == TS_RULE_TERM_CALL && term->word->phase == TS_PHASE_ACTIONS) {
         reader->profile.changes.aspects |= term->word->aspects;
         if (term->sort.kind == TS_SORT_STATEMENT) {
             reader->profile.changes.created |= kinds_of_constructor(term->word);
@@ -191,7 +191,7 @@ static TsKinds kinds_left_in(const Reader *reader, TsPatterns patterns)
 
 static bool is_spare(const Reader *reader, const TsRuleTerm *term)
 {
-    return term->kind == TS_TERM_NAME && reader->slots[term->slot].is_spare;
+    return term->kind == TS_RULE_TERM_NAME && reader->slots[term->slot].is_spare;
 }
 
 /* What is placed beside or into statements that the rule finds may come to lie in any copy. */
@@ -210,13 +210,13 @@ static void note_destination(Reader *reader, const TsClause *clause)
 /* Those of the lines that go when the statements are deleted, with all that they still hold. */
 static TsKinds kinds_within(Reader *reader, const TsRuleTerm *term)
 {
-    bool is_body = term->kind == TS_TERM_CALL && term->name == ts_intern("body");
+    bool is_body = term->kind == TS_RULE_TERM_CALL && term->name == ts_intern("body");
     if (is_spare(reader, is_body ? term->operands.items[0] : term)) {
         return 0;
     }
     TsKinds kinds = kinds_of_term(reader, term);
     const TsPattern *pattern =
-        term->kind == TS_TERM_NAME ? reader->slots[term->slot].pattern : NULL;
+        term->kind == TS_RULE_TERM_NAME ? reader->slots[term->slot].pattern : NULL;
     if (pattern != NULL) {
         return kinds | kinds_left_in(reader, pattern->body) |
                kinds_left_in(reader, pattern->otherwise);
@@ -229,8 +229,8 @@ static void run_modification(Reader *reader, const TsClause *clause)
     TsRuleChanges *changes = &reader->profile.changes;
     const TsRuleTerm *subject = clause->subject;
     const TsRuleTerm *value = clause->object;
-    bool is_property = subject->kind == TS_TERM_CALL && subject->word->modify != NULL;
-    if (is_switch(subject) && value->kind == TS_TERM_CALL && value->operands.count == 0) {
+    bool is_property = subject->kind == TS_RULE_TERM_CALL && subject->word->modify != NULL;
+    if (is_switch(subject) && value->kind == TS_RULE_TERM_CALL && value->operands.count == 0) {
         TS_PUSH(reader->arena, &changes->switches,
                 ((TsSwitch){subject->word, value->word->evaluate(NULL, NULL).truth}));
     } else {
@@ -245,8 +245,8 @@ static void run_rearrangement(Reader *reader, const TsClause *clause, bool is_ce
     TsRuleChanges *changes = &reader->profile.changes;
     TsKinds kinds = kinds_of_term(reader, clause->subject);
     bool may_be_old =
-        clause->kind != TS_CLAUSE_COPY &&
-        (clause->subject->kind != TS_TERM_CALL || clause->subject->word->phase != TS_PHASE_ACTIONS);
+        clause->kind != TS_CLAUSE_COPY && (clause->subject->kind != TS_RULE_TERM_CALL ||
+                                           clause->subject->word->phase != TS_PHASE_ACTIONS);
     bool is_plain = (kinds & ~(TS_KIND(ASSIGNMENT) | TS_KIND(CALL))) == 0;
     changes->inserted |= clause->kind != TS_CLAUSE_DELETE ? kinds : 0;
     changes->removed |= may_be_old ? kinds : 0;
@@ -254,7 +254,7 @@ static void run_rearrangement(Reader *reader, const TsClause *clause, bool is_ce
         clause->kind == TS_CLAUSE_DELETE ? kinds_within(reader, clause->subject) : 0;
     changes->aspects |=
         STRUCTURE | MEANING | OPERANDS | (is_plain ? 0 : TS_ASPECT_JUMPS | TS_ASPECT_PROMISES);
-    if (clause->kind == TS_CLAUSE_MOVE && clause->subject->kind == TS_TERM_NAME) {
+    if (clause->kind == TS_CLAUSE_MOVE && clause->subject->kind == TS_RULE_TERM_NAME) {
         reader->slots[clause->subject->slot].has_moved |= is_certain;
     }
     note_destination(reader, clause);

@@ -3,6 +3,7 @@
 
 #include "ir/linear.h"
 #include "ir/tree.h"
+#include "ir/visible.h"
 
 #include <string.h>
 
@@ -251,17 +252,16 @@ TsExpression *ts_sum_add(TsBuilder *builder, const TsExpression *left, gint64 fa
 
 TsExpression *ts_sum_function(TsBuilder *builder, const char *name, TsExpressions operands)
 {
-    const TsNames *taken = &builder->unit->visible_names;
     const char *spelling = ts_intern(name);
     int kind = 0;
     TS_FOR_EACH (operand, operands) {
         kind = MAX(kind, operand->type.kind);
     }
     bool has_old_name = strcmp(name, "min") == 0 || strcmp(name, "max") == 0;
-    if (ts_names_contain(taken, spelling) && has_old_name && kind == DEFAULT_KIND) {
+    if (ts_unit_sees(builder->unit, spelling) && has_old_name && kind == DEFAULT_KIND) {
         spelling = ts_intern_printf("%s0", name);
     }
-    if (ts_names_contain(taken, spelling)) {
+    if (ts_unit_sees(builder->unit, spelling)) {
         return NULL;
     }
     TsExpressions arguments = {0};

@@ -4,6 +4,7 @@
 #include "ir/intrinsic.h"
 #include "ir/temporary.h"
 #include "ir/tree.h"
+#include "ir/visible.h"
 
 static bool is_same_entity(const TsSymbol *one, const TsSymbol *other)
 {
@@ -87,8 +88,7 @@ static bool is_accessible(const TsInstance *instance, const TsSymbol *entity)
 {
     const TsUnit *unit = instance->builder->unit;
     const TsProcedure *caller = instance->builder->procedure;
-    if (!ts_names_contain(&unit->visible_names, entity->name) ||
-        is_shadowed(instance, entity->name, entity)) {
+    if (!ts_unit_sees(unit, entity->name) || is_shadowed(instance, entity->name, entity)) {
         return false;
     }
     bool shares_host = instance->callee.unit == unit ||
@@ -296,7 +296,7 @@ static TsSymbol *find_procedure(TsInstance *instance, TsSymbol *procedure)
         procedure->kind == TS_SYMBOL_INTRINSIC ||
         (procedure->type.category == TS_TYPE_NONE && !needs_interface &&
          !TS_HAS(procedure, POINTER) && ts_intrinsic_find(procedure->name) == NULL);
-    bool is_free = !ts_names_contain(&unit->visible_names, procedure->name);
+    bool is_free = !ts_unit_sees(unit, procedure->name);
     return needs_nothing && is_free ? counterpart(instance, procedure) : NULL;
 }
 

@@ -3,6 +3,7 @@
 
 #include "ir/intrinsic.h"
 #include "ir/tree.h"
+#include "ir/visible.h"
 
 typedef struct Reader {
     TsArena *arena;
@@ -23,7 +24,7 @@ TsValue ts_value_of_expressions(TsEvaluation *evaluation, TsExpressions expressi
 
 bool ts_intrinsic_is_free(const TsBuilder *builder, const char *name)
 {
-    return !ts_names_contain(&builder->unit->visible_names, ts_intern(name));
+    return !ts_unit_sees(builder->unit, ts_intern(name));
 }
 
 static bool is_selection(const TsExpression *node)

@@ -1,7 +1,0 @@
-/* The command `debug`. */
-#pragma once
-
-#include "compiler/command_line.h"
-
-/* Returns the exit status, or -1 with an error. */
-int ts_debug(const TsCommandLine *line, GError **error);

@@ -1,0 +1,5 @@
+compiler_sources += files(
+  'granules.c',
+  'graph.c',
+  'sequential.c',
+)

@@ -1,4 +1,0 @@
-compiler_sources += files(
-  'calibrate.c',
-  'file.c',
-)

@@ -1,0 +1,7 @@
+compiler_sources += files(
+  'debug.c',
+  'json.c',
+  'profile.c',
+  'sarif.c',
+  'translate.c',
+)
