@@ -55,10 +55,16 @@ int ts_launch(TsLaunch *launch, int rank_count, GError **error)
     if (!has_input) {
         return -1;
     }
-    g_auto(GStrv) environment = ts_launcher_environment(launch->line, g_get_environ());
+    g_auto(GStrv) environment =
+        ts_launcher_environment(launch->line, launch->folder, g_get_environ());
     GPid child = ts_child_start(ts_launcher_command(launch->line, rank_count, launch->executable),
                                 (TsChildSetting){NULL, environment, -1, -1, true}, error);
-    return child != 0 ? ts_child_wait(child) : -1;
+    int status = child != 0 ? ts_child_wait(child) : -1;
+    if (!launch->calls_mpi && ts_launcher_was_killed(launch->folder, status) &&
+        ts_child_may_start(NULL)) {
+        fputs("tessera: error: a rank was killed; " TS_KILLED_ADVICE "\n", stderr);
+    }
+    return status;
 }
 
 const char *ts_launch_input_digest(const TsLaunch *launch)

@@ -2,8 +2,10 @@
 #include "compiler/launcher.h"
 
 #include "compiler/system/toolchain.h"
+#include "runtime/own_status.h"
 
 #include <gio/gio.h>
+#include <glib/gstdio.h>
 #include <string.h>
 
 static const char *chosen_launcher(const TsCommandLine *line)
@@ -60,10 +62,23 @@ static bool may_span_nodes(const TsCommandLine *line)
     return may;
 }
 
-/* Only Open MPI reads these. It alone refuses more ranks than cores, and passes no variable on to
- * other nodes unless it is told to. */
-char **ts_launcher_environment(const TsCommandLine *line, char **environment)
+static const char *own_status_file(const char *folder)
 {
+    return ts_intern_printf("%s/own-status", folder);
+}
+
+bool ts_launcher_was_killed(const char *folder, int status)
+{
+    bool is_own_status = g_remove(own_status_file(folder)) == 0;
+    return ts_status_may_be_of_kill(status) && !is_own_status;
+}
+
+/* Only Open MPI reads the OMPI_ variables. It alone refuses more ranks than cores, and passes no
+ * variable on to other nodes unless it is told to. */
+char **ts_launcher_environment(const TsCommandLine *line, const char *folder, char **environment)
+{
+    environment =
+        g_environ_setenv(environment, TS_OWN_STATUS_VARIABLE, own_status_file(folder), TRUE);
     if (!may_span_nodes(line)) {
         return g_environ_setenv(environment, "OMPI_MCA_rmaps_base_oversubscribe", "1", FALSE);
     }

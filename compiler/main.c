@@ -7,6 +7,7 @@
 #include "compiler/plan/plan.h"
 #include "compiler/report/report.h"
 #include "compiler/rewrite/transform.h"
+#include "compiler/system/child.h"
 #include "compiler/system/crash.h"
 #include "compiler/system/folders.h"
 #include "compiler/system/progress.h"
@@ -101,6 +102,7 @@ static int obey(TsArena *arena, char **arguments, GError **error)
 int main(int count G_GNUC_UNUSED, char **arguments)
 {
     ts_crash_watch();
+    ts_child_announce_interrupts();
     /* In small steps, the workers would spend a tenth of their time growing and trimming heaps. */
     mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
     g_autoptr(TsArena) arena = ts_arena_new();

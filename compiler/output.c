@@ -191,10 +191,15 @@ bool ts_output_write(const char *path, const char *text, GError **error)
         return ts_output_refuse(path, g_strerror(errno), error);
     }
     bool is_written = fputs(text, file) >= 0;
-    if (fclose(file) != 0 || !is_written) {
-        return ts_output_refuse(path, g_strerror(errno), error);
+    if (fclose(file) == 0 && is_written) {
+        return true;
     }
-    return true;
+    ts_output_refuse(path, g_strerror(errno), error);
+    struct stat status;
+    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+        unlink(path);
+    }
+    return false;
 }
 
 bool ts_output_trace(const TsCommandLine *line, TsSnapshot *snapshot, GError **error)

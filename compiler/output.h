@@ -18,6 +18,7 @@ bool ts_output_check_path(const TsCommandLine *line, TsSnapshot *snapshot, const
 bool ts_output_check_path_among(TsNames inputs, const char *path, GError **error);
 /* Whether it is one of those files, under any name. */
 bool ts_output_is_among(TsNames inputs, const char *path);
+/* For what can be made again: it writes in place, and a failure leaves no part of a file. */
 bool ts_output_write(const char *path, const char *text, GError **error);
 bool ts_output_trace(const TsCommandLine *line, TsSnapshot *snapshot, GError **error);
 /* Sets the error that `path` cannot be written, and returns false. */

@@ -8,6 +8,7 @@
  * calls MPI_Abort, silenced, to end the others and set the launcher's status. */
 #include "runtime/ending.h"
 
+#include "runtime/own_status.h"
 #include "runtime/process.h"
 
 #include <fcntl.h>
@@ -281,6 +282,21 @@ __attribute__((destructor)) static void abort_after_destructors(void)
 }
 
 /* ---- Any rank ---- */
+
+static void note_own_status(int status, void *unused)
+{
+    const char *path = getenv(TS_OWN_STATUS_VARIABLE);
+
+    (void)unused;
+    if (path != NULL && ts_status_may_be_of_kill(status & UINT8_MAX)) {
+        close(open(path, O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR));
+    }
+}
+
+__attribute__((constructor)) static void watch_status(void)
+{
+    on_exit(note_own_status, NULL);
+}
 
 static void handle_exit(int status, void *unused)
 {

@@ -201,10 +201,33 @@ test_a_killed_rank_and_an_interrupt_leave_nothing() {
         status=0
         wait $command || status=$?
         ((status != 0))
-        # Only the launcher can tell this from a STOP 9.
-        [[ $victim == command ]] || has out 'Killed (signal 9)'
+        if [[ $victim == rank ]]; then
+            one_line_says 'a rank was killed'
+        else
+            one_line_says 'tessera: interrupted'
+        fi
         [[ -z $(pgrep -f "$PWD/temporary/" || true) && -z $(ls temporary) ]]
     done
+}
+
+test_a_kill_is_told_from_the_same_status() {
+    stencil 'stop 9'
+    tessera 9 run -O0 -n 2 main.f90
+    one_line_says 'STOP 9'
+    tessera 0 verify -O0 -n 2 main.f90
+    main 'call exit(137)'
+    tessera 137 run -O0 -n 2 main.f90
+    [[ ! -s err ]]
+    main 'call kill(getpid(), 9)'
+    tessera 2 verify -O0 -n 2 main.f90
+    one_line_says 'the run (sequential) was killed'
+}
+
+test_a_bundle_that_cannot_be_written_is_withdrawn() {
+    stencil
+    (trap '' XFSZ && ulimit -f 4 && tessera 2 build main.f90 -o main --emit bundle)
+    one_line_says 'File too large'
+    [[ ! -e bundle ]]
 }
 
 test_an_internal_error_is_owned() {

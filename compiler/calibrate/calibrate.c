@@ -7,6 +7,7 @@
 #include "compiler/machine_file.h"
 #include "compiler/output.h"
 #include "compiler/system/child.h"
+#include "compiler/system/paths.h"
 
 #include <string.h>
 
@@ -53,6 +54,14 @@ static void append_figure(GString *text, const char *output, const char *name, d
                            found != NULL ? "" : "; not measured, but built in");
 }
 
+/* An earlier measurement outlasts a full disk. */
+static bool save(const char *path, const char *text, GError **error)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR)
+               ? g_file_set_contents(ts_path_real(path), text, -1, error)
+               : ts_output_write(path, text, error);
+}
+
 int ts_calibrate(const TsCommandLine *line, GError **error)
 {
     const char *path = line->output != NULL ? line->output : default_file;
@@ -72,8 +81,7 @@ int ts_calibrate(const TsCommandLine *line, GError **error)
     TS_MACHINE_FIGURES(X)
 #undef X
     TsMachine machine;
-    if (!ts_machine_parse(path, text->str, &machine, error) ||
-        !ts_output_write(path, text->str, error)) {
+    if (!ts_machine_parse(path, text->str, &machine, error) || !save(path, text->str, error)) {
         return -1;
     }
     g_autofree char *quoted = g_shell_quote(path);

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <gio/gio.h>
+#include <glib/gstdio.h>
 #include <string.h>
 
 /* After the character that starts a comment. */
@@ -153,6 +154,37 @@ static Emitted emitted(const TsCommandLine *line, const char *name, const char *
     return (Emitted){ts_arena_string(line->arena, path), text};
 }
 
+static bool write_files(const TsMaking *making, EmittedFiles files, const char *makefile,
+                        GError **error)
+{
+    TsBundledC bundled = {0};
+    if (!make_folder(making->line->emit_folder, error) || !copy_runtime(making, error) ||
+        !copy_c_files(making, &bundled, error)) {
+        return false;
+    }
+    TS_FOR_EACH (file, files) {
+        if (!ts_output_write(file.path, file.text, error)) {
+            return false;
+        }
+    }
+    return ts_output_write(
+        makefile,
+        ts_arena_printf(making->arena, "#%s%s", heading, ts_makefile_text(making, &bundled)),
+        error);
+}
+
+/* Half a bundle could mix two programs, and half a runtime would pass for the user's files. */
+static void withdraw(EmittedFiles files, const char *makefile, const char *new_runtime)
+{
+    TS_FOR_EACH (file, files) {
+        g_remove(file.path);
+    }
+    g_remove(makefile);
+    if (new_runtime != NULL) {
+        ts_folder_remove(new_runtime);
+    }
+}
+
 bool ts_bundle_write(const TsMaking *making, GError **error)
 {
     const TsCommandLine *line = making->line;
@@ -176,18 +208,15 @@ bool ts_bundle_write(const TsMaking *making, GError **error)
     if (!may_replace(line, makefile) || holds_other_files(line)) {
         return ts_output_refuse(line->emit_folder, refusal, error);
     }
-    TsBundledC bundled = {0};
-    if (!make_folder(line->emit_folder, error) || !copy_runtime(making, error) ||
-        !copy_c_files(making, &bundled, error)) {
-        return false;
+    bool was_there = g_file_test(line->emit_folder, G_FILE_TEST_EXISTS);
+    const char *runtime = emitted(line, runtime_folder, NULL).path;
+    bool had_runtime = g_file_test(runtime, G_FILE_TEST_EXISTS);
+    if (write_files(making, files, makefile, error)) {
+        return true;
     }
-    TS_PUSH(arena, &files,
-            ((Emitted){makefile, ts_arena_printf(arena, "#%s%s", heading,
-                                                 ts_makefile_text(making, &bundled))}));
-    TS_FOR_EACH (file, files) {
-        if (!ts_output_write(file.path, file.text, error)) {
-            return false;
-        }
+    withdraw(files, makefile, had_runtime ? NULL : runtime);
+    if (!was_there) {
+        g_rmdir(line->emit_folder);
     }
-    return true;
+    return false;
 }

@@ -21,6 +21,7 @@ static const int passed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, 
 static atomic_int children[MOST_CHILDREN];
 static atomic_int deferred_signal;
 static int deferral_depth;
+static pid_t announcer; /* the process that speaks of an interrupt, if any */
 
 /* ---- Signals ---- */
 
@@ -41,14 +42,19 @@ static void pass_signal(int number, siginfo_t *details, void *context G_GNUC_UNU
     errno = saved_errno;
 }
 
+static void handle_signal(int number, const struct sigaction *action)
+{
+    struct sigaction before;
+    sigaction(number, NULL, &before);
+    if (before.sa_handler != SIG_IGN) { /* as under nohup */
+        sigaction(number, action, NULL);
+    }
+}
+
 static void handle_signals(const struct sigaction *action)
 {
     for (gsize index = 0; index < G_N_ELEMENTS(passed_signals); index++) {
-        struct sigaction before;
-        sigaction(passed_signals[index], NULL, &before);
-        if (before.sa_handler != SIG_IGN) { /* as under nohup */
-            sigaction(passed_signals[index], action, NULL);
-        }
+        handle_signal(passed_signals[index], action);
     }
 }
 
@@ -59,10 +65,32 @@ void ts_child_defer_signals(void)
         &(struct sigaction){.sa_sigaction = pass_signal, .sa_flags = SA_SIGINFO | SA_RESTART});
 }
 
+static void announce_interrupt(int number)
+{
+    static const char text[] = "tessera: interrupted\n";
+    if (getpid() == announcer) {
+        G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, text, sizeof text - 1);
+    }
+    raise(number);
+}
+
+static void watch_for_interrupt(void)
+{
+    handle_signal(SIGINT,
+                  &(struct sigaction){.sa_handler = announce_interrupt, .sa_flags = SA_RESETHAND});
+}
+
+void ts_child_announce_interrupts(void)
+{
+    announcer = getpid();
+    watch_for_interrupt();
+}
+
 static void stop_deferring(void)
 {
     deferral_depth = 0;
     handle_signals(&(struct sigaction){.sa_handler = SIG_DFL});
+    watch_for_interrupt();
 }
 
 void ts_child_raise_deferred_signal(void)

@@ -3,6 +3,8 @@
 
 #include "ir/arena.h"
 
+/* From now on this process, but no copy of it, says so before Ctrl-C ends it. */
+void ts_child_announce_interrupts(void);
 /* From now on a signal that would end this process goes to the children, and is remembered, so that
  * there is time to clean up. No child starts after one has come. */
 void ts_child_defer_signals(void);

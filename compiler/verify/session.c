@@ -179,7 +179,7 @@ GPid ts_trial_start(const TsSession *session, const TsTrial *trial, bool is_trac
                           ? g_environ_setenv(environment, settings[0], settings[1], TRUE)
                           : g_environ_unsetenv(environment, settings[0]);
     }
-    environment = ts_launcher_environment(session->line, environment);
+    environment = ts_launcher_environment(session->line, trial->folder, environment);
     const char *program = ts_session_path(session, trial->folder, "program");
     if (symlink(executable_of(session, trial->ranks == TS_SEQUENTIAL, is_traced), program) != 0) {
         ts_file_error(error, "make", program);
@@ -280,11 +280,8 @@ static bool run_evaluator(const TsSession *session, TsTrial *trial, GError **err
     return job != 0 && ts_child_may_start(error);
 }
 
-bool ts_trial_run(const TsSession *session, TsTrial *trial, GError **error)
+static bool run_prepared(const TsSession *session, TsTrial *trial, GError **error)
 {
-    if (!ts_trial_prepare(session, trial, "", error)) {
-        return false;
-    }
     if (session->has_equations && trial->ranks == TS_SEQUENTIAL) {
         return run_evaluator(session, trial, error);
     }
@@ -294,6 +291,20 @@ bool ts_trial_run(const TsSession *session, TsTrial *trial, GError **error)
     GPid job = ts_trial_start(session, trial, false, (const char *[]){NULL}, error);
     trial->status = job != 0 ? ts_child_wait(job) : 0;
     return job != 0 && ts_child_may_start(error);
+}
+
+bool ts_trial_run(const TsSession *session, TsTrial *trial, GError **error)
+{
+    if (!ts_trial_prepare(session, trial, "", error) || !run_prepared(session, trial, error)) {
+        return false;
+    }
+    if (ts_launcher_was_killed(trial->folder, trial->status)) {
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                    "the run (%s) was killed, so nothing is verified; " TS_KILLED_ADVICE,
+                    trial->name);
+        return false;
+    }
+    return true;
 }
 
 bool ts_trial_noted(const TsSession *session, const TsTrial *trial, const char *name)
