@@ -4,15 +4,18 @@ import re
 import sys
 from pathlib import Path
 
-# A file belongs to the entry that is the longest start of its path. Entries on one line form one layer.
+# A file belongs to the entry that is the longest start of its path.
 ORDER = """
     runtime/
     ir/
     engines/
     engines/parser/
-    engines/semantics/ engines/equations/
+    engines/semantics/exports.
+    engines/equations/
+    engines/semantics/
     engines/dependence/
-    engines/distribution/ engines/partition/
+    engines/distribution/
+    engines/partition/
     engines/vectorizer/
     engines/cost/
     engines/distribution/selection/
@@ -41,14 +44,15 @@ ORDER = """
     compiler/verify/
     compiler/live/
     compiler/lsp/
-    compiler/fc/ compiler/main.c
+    compiler/fc/
+    compiler/main.c
     gui/parts/
     gui/model/
     gui/editor/
     gui/panels/
     gui/
 """
-LAYERS = {entry: number for number, line in enumerate(ORDER.splitlines()) for entry in line.split()}
+LAYERS = {entry: number for number, entry in enumerate(ORDER.split())}
 ROOT = Path(__file__).resolve().parent.parent
 
 

@@ -168,4 +168,3 @@ bool ts_symbol_starts_with_module(const TsSymbol *symbol);
 
 extern const TsEngine ts_engine_storage;
 extern const TsEngine ts_engine_layout;
-extern const TsEngine ts_engine_clones;

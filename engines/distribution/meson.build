@@ -1,5 +1,4 @@
 engine_sources += files(
-  'clones.c',
   'common.c',
   'inquiry.c',
   'layout.c',
@@ -11,6 +10,7 @@ engine_sources += files(
   'storage.c',
 )
 
+subdir('reaching')
 subdir('mpi')
 subdir('objects')
 subdir('lowering')

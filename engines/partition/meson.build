@@ -1,7 +1,7 @@
 engine_sources += files(
   'box.c',
   'calls.c',
-  'collective.c',
+  'clones.c',
   'constant_actuals.c',
   'dealing.c',
   'eligibility.c',
@@ -19,7 +19,6 @@ engine_sources += files(
   'peel.c',
   'plan.c',
   'reduction.c',
-  'reshape.c',
   'scalarize.c',
   'searches.c',
   'split.c',

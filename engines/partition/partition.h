@@ -21,12 +21,8 @@ typedef struct TsPartition {
 
 void ts_partition_dump(const void *fact, GString *out);
 
-/* Whether an assignment only moves a view into another of the same type, and cannot reallocate. */
-bool ts_statement_is_copy(const TsStatement *statement);
-/* Whether an assignment may give its distributed target a new shape. */
-bool ts_statement_may_reallocate(const TsStatement *statement);
-
 /* Whether no path from the start of the statement with this id reads the array's present values. */
 bool ts_array_is_dead_before(const TsLiveness *liveness, int statement, const TsSymbol *array);
 
 extern const TsEngine ts_engine_partition;
+extern const TsEngine ts_engine_clones;

@@ -1,8 +1,9 @@
 /* What the parts of the partitioner share. Private to this folder. */
 #pragma once
 
+#include "engines/distribution/lowering/collective.h"
+#include "engines/distribution/lowering/reshape.h"
 #include "engines/partition/calls.h"
-#include "engines/partition/collective.h"
 #include "engines/partition/lowering.h"
 
 /* Why a nest is no region. */

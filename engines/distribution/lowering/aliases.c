@@ -4,7 +4,7 @@
 #include "engines/distribution/lowering/work.h"
 
 #include "engines/dependence/references.h"
-#include "engines/partition/calls.h"
+#include "engines/distribution/lowering/reshape.h"
 
 typedef struct Binder {
     TsObjectWork *work;

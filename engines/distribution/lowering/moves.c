@@ -1,7 +1,7 @@
 /* MOVE_ALLOC, and assignments that may reallocate an array which has other names. */
 #include "engines/distribution/lowering/work.h"
 
-#include "engines/partition/calls.h"
+#include "engines/distribution/lowering/reshape.h"
 
 static bool is_whole_distributed(const TsExpression *expression)
 {

@@ -3,7 +3,7 @@
  * test fails, a copy of the statement runs on twins that analysis knows to overlap. */
 #include "engines/distribution/lowering/work.h"
 
-#include "engines/partition/calls.h"
+#include "engines/distribution/lowering/reshape.h"
 
 /* ---- Which names may meet ---- */
 

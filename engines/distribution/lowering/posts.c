@@ -3,8 +3,8 @@
  * arrays, and the plain version of each possible target hands the views on to a clone. */
 #include "engines/distribution/lowering/work.h"
 
+#include "engines/distribution/lowering/collective.h"
 #include "engines/distribution/lowering/copies.h"
-#include "engines/partition/collective.h"
 
 typedef struct Posting {
     TsObjectWork *work;

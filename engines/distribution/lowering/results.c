@@ -2,7 +2,7 @@
  * that returns a handle, and a temporary stands in its place. */
 #include "engines/distribution/lowering/work.h"
 
-#include "engines/partition/collective.h"
+#include "engines/distribution/lowering/collective.h"
 
 typedef struct Hoisting {
     TsObjectWork *work;

@@ -3,7 +3,7 @@
 #include "engines/distribution/mpi/contexts.h"
 
 #include "engines/distribution/distribution.h"
-#include "engines/partition/remaps/survey.h"
+#include "engines/distribution/reaching/survey.h"
 #include "ir/tree.h"
 
 typedef struct Node {

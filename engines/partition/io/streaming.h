@@ -1,7 +1,7 @@
 /* What the files of this folder share. Private to them. */
 #pragma once
 
-#include "engines/partition/collective.h"
+#include "engines/distribution/lowering/collective.h"
 #include "engines/partition/io/io.h"
 
 #define TS_STREAMS_MODULE "tessera_streams"

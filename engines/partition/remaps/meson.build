@@ -2,7 +2,5 @@ engine_sources += files(
   'dummies.c',
   'narrow.c',
   'prune.c',
-  'reaching.c',
-  'survey.c',
   'uses.c',
 )

@@ -1,6 +1,6 @@
 /* What comes after a remapping: whether anything uses the mapping, and whether anything reads the
  * values that it would move. */
-#include "engines/partition/remaps/reaching.h"
+#include "engines/distribution/reaching/reaching.h"
 
 #include "engines/partition/partition.h"
 

@@ -1,6 +1,6 @@
 /* Reaching mappings, after Hall, Hiranandani, Kennedy and Tseng's reaching decompositions for
  * Fortran D: a forward problem over the control-flow graph, with summaries at calls. */
-#include "engines/partition/remaps/reaching.h"
+#include "engines/distribution/reaching/reaching.h"
 
 #include "ir/tree.h"
 

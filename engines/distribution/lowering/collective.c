@@ -1,5 +1,7 @@
 /* Handing array values to the runtime. */
-#include "engines/partition/collective.h"
+#include "engines/distribution/lowering/collective.h"
+
+#include "ir/linear.h"
 
 TsStatement *ts_collective_call(TsBuilder *builder, const char *module, const char *name,
                                 TsExpressions arguments)

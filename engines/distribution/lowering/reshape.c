@@ -1,6 +1,8 @@
 /* Allocation that Fortran implies, spelt out, so that the values can then be assigned in parallel.
  */
-#include "engines/partition/partitioner.h"
+#include "engines/distribution/lowering/reshape.h"
+
+#include "ir/linear.h"
 
 bool ts_expression_conforms_to(const TsExpression *expression, const TsSymbol *whole)
 {

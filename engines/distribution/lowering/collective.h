@@ -2,7 +2,10 @@
  * statements made here are still to be partitioned. */
 #pragma once
 
-#include "engines/partition/context.h"
+#include "engines/distribution/distribution.h"
+#include "ir/extent.h"
+#include "ir/temporary.h"
+#include "ir/tree.h"
 
 /* What goes around a statement. */
 typedef struct TsSurroundings {

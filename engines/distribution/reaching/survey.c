@@ -1,6 +1,6 @@
 /* Carries reaching mappings across calls. A procedure starts with what any of its callers may have,
  * and hands all of them what it may leave of the subjects that it remaps. */
-#include "engines/partition/remaps/reaching.h"
+#include "engines/distribution/reaching/reaching.h"
 
 typedef struct Member {
     TsReaching reaching;

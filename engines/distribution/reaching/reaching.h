@@ -5,7 +5,7 @@
 
 #include "engines/dependence/flow.h"
 #include "engines/distribution/distribution.h"
-#include "engines/partition/remaps/survey.h"
+#include "engines/distribution/reaching/survey.h"
 
 enum {
     TS_ROOT_FIXED = -1, /* an align target that is never remapped */

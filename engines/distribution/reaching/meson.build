@@ -1,0 +1,4 @@
+engine_sources += files(
+  'reaching.c',
+  'survey.c',
+)
