@@ -22,6 +22,7 @@ engine_sources += files(
   'front/lexer.c',
   'front/parser.c',
   'front/recursion.c',
+  'front/strictness.c',
   'front/types.c',
   'inlining.c',
   'intervals.c',

@@ -229,10 +229,37 @@ class Generator:
         argument = self.integer(dimensions, 1)
         self.define(word, dimensions, call(f, depth, call(f, number(1), argument) if self.chance(0.2) else argument))
 
+    def search(self, word):
+        """A recursion whose first tests spare some arguments, which may then be such as would fail."""
+        dimensions, f = self.some_dimensions()[:1], word + "_of"
+        n, x, y = name("n"), name("x"), name("y")
+        less = ("-", n, number(1))
+
+        def passed():
+            return self.pick(x, y, ("-", x, n), ("%", ("*", x, y), number(31)), ("/", ("+", x, y), less),
+                             ("+", y, self.integer(dimensions, 0)), call(f, less, y, x))
+
+        def leaf():
+            return self.pick(self.small(), self.small(), n, x, y, self.integer(dimensions, 0))
+
+        def test():
+            plain = (self.pick("<", "==", ">"), self.pick(x, y, n, ("%", x, number(3)), call(f, less, n, n)), self.small(0, 4))
+            return self.pick(plain, plain, ("and", ("==", n, self.small(1, 3)), plain))
+
+        calls = [call(f, less, passed(), passed()) for _ in range(self.pick(1, 2))]
+        body = ("%", ("+", self.combined(calls, [], False), self.pick(("+", x, y), ("-", x, y), x)), number(1009))
+        for _ in range(self.pick(0, 1, 2)):
+            body = ("if", test(), leaf(), body)
+        end = ("<=", n, number(0))
+        body = ("if", self.pick(end, ("or", end, test())), leaf(), body)
+        self.definitions.append((f, ("n", "x", "y"), body))
+        self.define(word, dimensions, call(f, self.small(0, 5), self.integer(dimensions, 1), self.integer(dimensions, 0)))
+
     def program(self):
         kinds = [self.plain, self.table, self.table, self.stencil, self.stencil, self.triangle, self.running, self.running]
         if self.chance(0.5):
             kinds += [self.filtered, self.filtered, self.jumping, self.jumping, self.function, self.function, self.function]
+            kinds += [self.search, self.search]
         for count in range(self.random.randint(1, 4)):
             self.pick(*kinds)(f"v{count}")
         subject = None

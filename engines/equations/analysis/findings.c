@@ -120,9 +120,10 @@ static void report_names(const TsGraphAnalysis *analysis, const TsKnot *knot)
                 "the recursion of %s stays on one rank, since it passes an argument by name",
                 equation->title);
             diagnostic->cost = size_of(analysis, equation);
-            diagnostic->help =
-                "an argument goes by value, and its calls to any rank, if every call needs it "
-                "and the function changes no dimension that it varies in";
+            diagnostic->help = "an argument goes by value, and its calls to any rank, if the "
+                               "function's first tests "
+                               "settle whether it is needed, and the function changes no dimension "
+                               "that it varies in";
             return;
         }
     }

@@ -15,6 +15,8 @@ typedef struct TsFormal {
     TsPassing passing;
     int dimension;
     bool is_strict;
+    TsTerm *need; /* if not NULL, the caller evaluates the argument only where this holds */
+    int turn;     /* `need` uses only formals of an earlier turn */
 } TsFormal;
 
 /* A function's equations for one call. A call of a function that is being expanded joins that
@@ -66,6 +68,14 @@ void ts_reader_hoist(TsReader *reader);
 TsTerms ts_reader_actuals(TsReader *reader, const TsEquation *equation);
 /* Every equation, after those that it uses as far as cycles allow. */
 TsEquationList ts_reader_order(TsReader *reader);
+
+/* ---- strictness.c ---- */
+
+void ts_reader_find_strict_formals(TsReader *reader, TsExpansionOfCall *function);
+/* A condition, in the callee's context, under which it surely needs a formal that it otherwise
+ * never uses. It is made of tests that the callee would make, and uses no formal that goes by name.
+ * NULL if none is found. */
+TsTerm *ts_reader_need_of_formal(TsReader *reader, const TsExpansionOfCall *function, int position);
 
 /* ---- recursion.c ---- */
 

@@ -35,94 +35,6 @@ static bool is_passed_on(const TsExpansionOfCall *function, int position)
     return true;
 }
 
-/* ---- Strictness: the greatest solution, in which a value that never comes needs everything ----
- */
-
-typedef struct Strictness {
-    TsReader *reader;
-    const TsExpansionOfCall *function;
-    const TsEquation *formal;
-    bool *spares; /* for each equation of the function: it may be evaluated without the formal */
-} Strictness;
-
-static bool equation_needs(const Strictness *strictness, const TsEquation *equation)
-{
-    const TsExpansionOfCall *function = strictness->function;
-    return equation->serial >= function->first_serial && equation->serial < function->end_serial &&
-           !strictness->spares[equation->serial - function->first_serial];
-}
-
-static bool needs(const Strictness *strictness, const TsTerm *term)
-{
-    TsTerm *const *operands = term->operands.items;
-    if (term->kind == TS_TERM_VARIABLE) {
-        return equation_needs(strictness, term->equation);
-    }
-    if (term->kind == TS_TERM_IF) {
-        return needs(strictness, operands[0]) ||
-               (needs(strictness, operands[1]) && needs(strictness, operands[2]));
-    }
-    bool is_call = term->kind == TS_TERM_CALL;
-    if (is_call && term->callee != strictness->function) {
-        return equation_needs(strictness, term->callee->result);
-    }
-    TS_FOR_EACH (operand, term->operands) {
-        if ((!is_call || term->callee->formals.items[operand_index].is_strict) &&
-            needs(strictness, operand)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool may_spare(const Strictness *strictness, const TsEquation *equation)
-{
-    if (g_hash_table_lookup(strictness->reader->owners, equation) == strictness->function) {
-        return equation != strictness->formal;
-    }
-    bool spares = equation->definition != NULL && !needs(strictness, equation->definition);
-    TsTerms actuals = ts_reader_actuals(strictness->reader, equation);
-    TS_FOR_EACH (actual, actuals) {
-        spares = spares || !needs(strictness, actual);
-    }
-    return spares;
-}
-
-static bool is_strict(TsReader *reader, const TsExpansionOfCall *function, const TsEquation *formal)
-{
-    int count = function->end_serial - function->first_serial;
-    Strictness strictness = {reader, function, formal,
-                             ts_arena_allocate(reader->scratch, (gsize)count * sizeof(bool))};
-    for (bool has_changed = true; has_changed && !strictness.spares[0];) {
-        has_changed = false;
-        for (int index = count - 1; index >= 0; index--) {
-            if (!strictness.spares[index] &&
-                may_spare(&strictness,
-                          reader->system->equations.items[function->first_serial + index])) {
-                strictness.spares[index] = has_changed = true;
-            }
-        }
-    }
-    return !strictness.spares[0];
-}
-
-static void find_strict_formals(TsReader *reader, TsExpansionOfCall *function)
-{
-    for (int index = 0; index < function->formals.count; index++) {
-        function->formals.items[index].is_strict = true;
-    }
-    for (bool has_changed = true; has_changed;) {
-        has_changed = false;
-        for (int index = 0; index < function->formals.count; index++) {
-            TsFormal *formal = &function->formals.items[index];
-            if (formal->is_strict && !is_strict(reader, function, formal->equation)) {
-                formal->is_strict = false;
-                has_changed = true;
-            }
-        }
-    }
-}
-
 /* ---- Choosing how each argument is passed ---- */
 
 /* Whether evaluating it early is harmless: it only counts from an index or a constant. */
@@ -148,7 +60,7 @@ static bool is_harmless(TsReader *reader, const TsTerm *term, int depth)
            TS_PASSING_BY_VALUE;
 }
 
-static bool may_go_by_value(TsReader *reader, const TsExpansionOfCall *function, int position)
+static bool is_alike_at_each_use(const TsExpansionOfCall *function, int position)
 {
     /* An argument may be evaluated within a call of any recursive function around this one. */
     TsDimensionSet changed = function->changed;
@@ -156,18 +68,67 @@ static bool may_go_by_value(TsReader *reader, const TsExpansionOfCall *function,
         changed |= around->calls.count > 1 ? around->changed : 0;
     }
     TS_FOR_EACH (call, function->calls) {
-        const TsTerm *argument = call->operands.items[position];
-        if ((argument->dimensions & ~function->own_dimensions & changed) != 0 ||
-            (!function->formals.items[position].is_strict && !is_harmless(reader, argument, 0))) {
+        if ((call->operands.items[position]->dimensions & ~function->own_dimensions & changed) !=
+            0) {
             return false;
         }
     }
     return true;
 }
 
+static bool may_go_by_value(TsReader *reader, const TsExpansionOfCall *function, int position)
+{
+    TS_FOR_EACH (call, function->calls) {
+        if (!function->formals.items[position].is_strict &&
+            !is_harmless(reader, call->operands.items[position], 0)) {
+            return false;
+        }
+    }
+    return is_alike_at_each_use(function, position);
+}
+
+/* Each call then tests whether its callee will need the argument. */
+static bool pass_where_needed(TsReader *reader, TsExpansionOfCall *function, int turn)
+{
+    TS_FOR_EACH (formal, function->formals) {
+        if (formal.passing != TS_PASSING_BY_NAME || !is_alike_at_each_use(function, formal_index)) {
+            continue;
+        }
+        TsTerm *need = ts_reader_need_of_formal(reader, function, formal_index);
+        TsFormal *changed = &function->formals.items[formal_index];
+        changed->passing = TS_PASSING_BY_VALUE;
+        bool is_always_safe = may_go_by_value(reader, function, formal_index);
+        if (is_always_safe || need != NULL) {
+            changed->need = is_always_safe ? NULL : need;
+            changed->turn = turn;
+            return true;
+        }
+        changed->passing = TS_PASSING_BY_NAME;
+    }
+    return false;
+}
+
+/* A caller's test has no place in the chain of calls, so either none stays by name or all do. */
+static void avoid_passing_by_name(TsReader *reader, TsExpansionOfCall *function)
+{
+    int turn = 1;
+    while (pass_where_needed(reader, function, turn)) {
+        turn++;
+    }
+    bool has_failed = false;
+    TS_FOR_EACH (formal, function->formals) {
+        has_failed = has_failed || formal.passing == TS_PASSING_BY_NAME;
+    }
+    TS_FOR_EACH (formal, function->formals) {
+        if (has_failed && formal.turn > 0) {
+            function->formals.items[formal_index].passing = TS_PASSING_BY_NAME;
+        }
+    }
+}
+
 static void choose_passing(TsReader *reader, TsExpansionOfCall *function)
 {
-    find_strict_formals(reader, function);
+    ts_reader_find_strict_formals(reader, function);
     TS_FOR_EACH (formal, function->formals) {
         bool is_unchanged = is_passed_on(function, formal_index);
         function->formals.items[formal_index].passing =
@@ -186,6 +147,7 @@ static void choose_passing(TsReader *reader, TsExpansionOfCall *function)
             }
         }
     }
+    avoid_passing_by_name(reader, function);
 }
 
 /* ---- Rewriting ---- */
@@ -256,16 +218,52 @@ static TsTerm *by_name(TsArena *arena, const TsExpansionOfCall *function, int po
     return choice;
 }
 
-static TsTerm *lowered_call(TsArena *arena, const TsTerm *call, int number)
+/* An `@`, still without its body, that sets the arguments by value from before a turn. */
+static TsTerm *with_arguments(TsArena *arena, const TsTerm *call, TsValueType type, int turn)
 {
-    const TsExpansionOfCall *function = call->callee;
-    TsTerm *at = ts_term_new(arena, TS_TERM_AT, call->type, call->span);
-    TS_FOR_EACH (formal, function->formals) {
-        if (formal.passing == TS_PASSING_BY_VALUE) {
+    TsTerm *at = ts_term_new(arena, TS_TERM_AT, type, call->span);
+    TS_FOR_EACH (formal, call->callee->formals) {
+        if (formal.passing == TS_PASSING_BY_VALUE && formal.turn < turn) {
             add_change(arena, at, formal.dimension,
                        recast(arena, call->operands.items[formal_index], TS_VALUE_INTEGER));
         }
     }
+    return at;
+}
+
+/* An argument that will not be used is 0. It is an equation, since later tests use it too. */
+static void guard_argument(TsReader *reader, TsTerm *call, int position)
+{
+    TsArena *arena = reader->arena;
+    TsFormal formal = call->callee->formals.items[position];
+    TsTerm *argument = call->operands.items[position];
+    TsTerm *is_needed = with_arguments(arena, call, TS_VALUE_LOGICAL, formal.turn);
+    TS_PUSH(arena, &is_needed->operands, formal.need);
+    TsEquation *guarded = ts_equation_new(reader->system, formal.equation->name,
+                                          formal.equation->title, argument->span);
+    guarded->type = argument->type;
+    guarded->definition =
+        ts_term_if(arena, is_needed, argument,
+                   ts_term_constant(arena, argument->type, (TsDatum){0}, argument->span));
+    call->operands.items[position] = ts_term_variable(arena, guarded, argument->span);
+}
+
+static void guard_arguments(TsReader *reader, TsTerm *call)
+{
+    for (int turn = 1; turn <= call->callee->formals.count; turn++) {
+        TS_FOR_EACH (formal, call->callee->formals) {
+            if (formal.passing == TS_PASSING_BY_VALUE && formal.turn == turn &&
+                formal.need != NULL) {
+                guard_argument(reader, call, formal_index);
+            }
+        }
+    }
+}
+
+static TsTerm *lowered_call(TsArena *arena, const TsTerm *call, int number)
+{
+    const TsExpansionOfCall *function = call->callee;
+    TsTerm *at = with_arguments(arena, call, call->type, G_MAXINT);
     if ((function->result->dimensions & TS_DIMENSION(function->place)) != 0) {
         TsTerm *place = ts_term_apply(arena, "%pack", TS_VALUE_INTEGER,
                                       ts_term_integer(arena, number, call->span), NULL);
@@ -289,6 +287,7 @@ static void lower(TsReader *reader, const TsExpansionOfCall *function)
         }
     }
     TS_FOR_EACH (call, function->calls) {
+        guard_arguments(reader, call);
         *call = *lowered_call(reader->arena, call, call_index);
     }
 }
