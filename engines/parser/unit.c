@@ -144,8 +144,9 @@ static void add_signature(TsParser *parser, TsSyntax *node)
         ts_add_arguments(parser, ts_syntax_child(node, TS_UNIT_DUMMIES), parse_dummy);
     }
     while (true) {
-        if (ts_at(parser, "bind(")) {
-            ts_add(parser, ts_syntax_child(node, TS_UNIT_PREFIXES), ts_parse_attribute(parser));
+        TsSyntax *binding = ts_at(parser, "bind(") ? ts_parse_attribute(parser) : NULL;
+        if (binding != NULL) {
+            ts_add(parser, ts_syntax_child(node, TS_UNIT_PREFIXES), binding);
         } else if (node->kind != TS_SYNTAX_SUBROUTINE && ts_accept(parser, "result(")) {
             node->children.items[TS_UNIT_RESULT] = ts_parse_name(parser);
             ts_expect(parser, ")");

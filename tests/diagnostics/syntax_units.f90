@@ -9,3 +9,6 @@ subroutine twice
 end subroutine
 subroutine twice ! error: [duplicate-unit]
 end subroutine
+
+subroutine split_keyword() bin d(c) ! error: [syntax]
+end subroutine split_keyword
