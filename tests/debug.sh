@@ -178,11 +178,14 @@ test_included_and_preprocessed_files_in_plain_gdb() {
     tessera 0 build -g -O0 'my sources/the main.F90' -o 'my program'
     script "break 'loop body.h':2" run next next next next 'tessera print a(1:2)' backtrace delete \
         "break 'the main.F90':9" continue 'tessera print a(4)'
-    gdb -x "$extension" "${script[@]}" './my program' >out 2>err
-    stops break 'tessera print' '2 1 5 2 1'
-    says 'a(1) = 3' 'a(2) = 4' 'a(4) = 9'
-    grep -qa '^#0  main () at .*my sources/más.inc:1$' out
-    lacks err Python
+    local locale
+    for locale in C.UTF-8 C; do
+        LC_ALL=$locale gdb -x "$extension" "${script[@]}" './my program' >out 2>err
+        stops break 'tessera print' '2 1 5 2 1'
+        says 'a(1) = 3' 'a(2) = 4' 'a(4) = 9'
+        grep -qa '^#0  main () at .*my sources/más.inc:1$' out
+        lacks err Python
+    done
 }
 
 # A rule that was written from the manual alone is chosen, and its result is debugged like any text.
