@@ -22,7 +22,7 @@
 #include <unistd.h>
 
 enum {
-    HEAP_STEP_BYTES = 16 << 20,
+    HEAP_STEP_BYTES = 64 << 20,
 };
 
 /* The functions that return a status return -1 with an error. */
@@ -105,6 +105,8 @@ int main(int count G_GNUC_UNUSED, char **arguments)
     ts_child_announce_interrupts();
     /* In small steps, the workers would spend a tenth of their time growing and trimming heaps. */
     mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
+    /* Merging the fast bins costs more than they save. */
+    mallopt(M_MXFAST, 0);
     g_autoptr(TsArena) arena = ts_arena_new();
     g_autoptr(GError) error = NULL;
     int status = obey(arena, arguments, &error);

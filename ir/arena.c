@@ -7,8 +7,9 @@
 #include <string.h>
 
 enum {
-    FIRST_CHUNK_BYTES = 2048,
+    FIRST_CHUNK_BYTES = 1024,
     LARGEST_CHUNK_BYTES = 1 << 14,
+    GROWTH_DIVISOR = 8, /* slowly, since most arenas are small and keep their last chunk's rest */
     FIRST_LIST_CAPACITY = 4,
     RECENT_STRINGS = 4093,
 };
@@ -41,7 +42,7 @@ void *ts_arena_allocate(TsArena *arena, gsize size)
 {
     const gsize alignment = alignof(double);
     gsize padded = (MAX(size, 1) + alignment - 1) / alignment * alignment;
-    if (padded > LARGEST_CHUNK_BYTES / 4) {
+    if (padded > arena->room && padded > arena->chunk_bytes / 4) {
         void *large = g_malloc0(padded);
         g_ptr_array_add(arena->chunks, large);
         return large;
@@ -49,7 +50,8 @@ void *ts_arena_allocate(TsArena *arena, gsize size)
     if (padded > arena->room) {
         arena->room = MAX(padded, arena->chunk_bytes);
         arena->next = g_malloc0(arena->room);
-        arena->chunk_bytes = MIN(2 * arena->chunk_bytes, (gsize)LARGEST_CHUNK_BYTES);
+        arena->chunk_bytes =
+            MIN(arena->chunk_bytes + arena->room / GROWTH_DIVISOR, (gsize)LARGEST_CHUNK_BYTES);
         g_ptr_array_add(arena->chunks, arena->next);
     }
     void *memory = arena->next;

@@ -76,12 +76,15 @@ typedef enum TsCallStyle {
  * with NULL for an absent one; an operand's `keyword` is set wherever it must be printed. A
  * BOUND call leaves the passed object out: it is `base->base`. */
 struct TsExpression {
-    TsExpressionKind kind;
+    /* Expressions are most of a large program's memory, so the small fields share a word. */
+    TsExpressionKind kind : 8;
+    TsOperation operation : 8;
+    TsCallStyle style : 8;
+    bool has_type_specification : 1;
+    bool reads_old_value : 1; /* of a reference in a lowered array statement: as before it */
+    int rank;
     TsSpan span;
     TsType type;
-    int rank;
-    TsOperation operation;
-    TsCallStyle style;
     gint64 value;
     const char *text;
     const char *keyword;   /* of this actual argument, component value or control item */
@@ -89,8 +92,6 @@ struct TsExpression {
     TsSymbol *symbol;
     TsExpression *base;
     TsExpressions operands;
-    bool has_type_specification;
-    bool reads_old_value; /* of a reference in a lowered array statement: as before the statement */
 };
 
 /* A field that a kind's line does not name is empty. A logical IF is an IF, ELSE IF is an IF alone

@@ -86,5 +86,11 @@ int ts_translate(const TsCommandLine *line, GError **error)
         ts_usage_error(error, "name at least one Fortran source file");
         return -1;
     }
-    return status == TS_STATUS_SUCCESS ? ts_translate_program(program, error) : status;
+    if (status != TS_STATUS_SUCCESS) {
+        return status;
+    }
+    /* As with the facts, the end of the process is the quicker way to free their store. */
+    static G_GNUC_UNUSED TsWorkspace *volatile last_workspace;
+    last_workspace = ts_workspace_ref(program->workspace);
+    return ts_translate_program(program, error);
 }

@@ -88,6 +88,9 @@ static TsProcedureLoad *publish(TsArena *arena, const TsCallee *callee)
     *load = (TsProcedureLoad){callee->procedure->key, callee->calls, scale * callee->local_calls,
                               .cost = ts_work_to_cost(callee->walked, 1 / callee->walked_calls)};
     g_autoptr(GList) records = g_hash_table_get_values(callee->loads);
+    load->statements.capacity = (int)g_hash_table_size(callee->loads);
+    load->statements.items =
+        ts_arena_allocate(arena, (gsize)load->statements.capacity * sizeof(TsStatementLoad));
     for (const GList *link = records; link != NULL; link = link->next) {
         TS_PUSH(arena, &load->statements, scale_record(link->data, scale));
     }
