@@ -3,7 +3,8 @@ RUNTIME = tessera/runtime
 RUNTIME_OPTIMIZATION = -O2
 
 FORTRAN_VERSION := $(shell $(MPIFC) --version 2>&1)
-IS_GFORTRAN := $(findstring GNU Fortran,$(FORTRAN_VERSION))
+# Some wrappers, such as SimGrid's, answer --version for themselves.
+IS_GFORTRAN := $(filter %/f951,$(shell $(MPIFC) -print-prog-name=f951 2>/dev/null))
 # The C must see the ISO_Fortran_binding.h of the Fortran compiler. flang names its own folder.
 FLANG_FOLDER := $(if $(findstring flang,$(FORTRAN_VERSION)),$(shell $(MPIFC) --version | sed -n 's/^InstalledDir: //p'))
 FORTRAN_BINDING := $(if $(IS_GFORTRAN),-idirafter $(shell $(MPIFC) -print-file-name=include))

@@ -51,6 +51,15 @@ test_an_installed_copy_follows_the_tutorial() {
 
 # ---- Clusters ----
 
+test_a_bundle_knows_gfortran_behind_any_wrapper() {
+    stencil
+    tessera 0 build -O3 main.f90 -o main --emit bundle
+    script wrapper '[ "$1" != --version ] || exec echo Wrapper 1.0' 'exec mpifort "$@"'
+    make -n -C bundle MPIFC="$PWD/bin/wrapper" | grep -- '-c tessera/node-1' >out
+    has out -O3
+    has out -fopenmp-simd
+}
+
 test_a_bundle_holds_its_c_and_profiles_without_papi() {
     mkdir -p 'own c/parts'
     echo '#define TWICE(x) (2 * (x))' >'own c/parts/twice.h'
