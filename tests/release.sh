@@ -210,8 +210,8 @@ test_a_killed_rank_and_an_interrupt_leave_nothing() {
         status=0
         wait $command || status=$?
         ((status != 0))
-        # MPICH's proxy at times adds lines of its own as it is torn down.
-        sed -i '/^\[proxy:/d' err
+        # The launcher at times adds lines of its own as it is torn down.
+        sed -i '/^\[proxy:/d; /^\[mpiexec@/d' err
         if [[ $victim == rank ]]; then
             one_line_says 'a rank was killed'
         else
